@@ -1,0 +1,216 @@
+#include "arguments.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    const char *name;
+    const char *value; /* NULL if none followed */
+} Flag;
+
+static bool is_flag(const char *word) {
+    return strncmp(word, "--", 2) == 0;
+}
+
+/* Takes the flag at words[*next], and its value. The word is edited in place. */
+static Flag take_flag(size_t count, char **words, size_t *next) {
+    char *name = words[(*next)++] + 2;
+    char *equals = strchr(name, '=');
+    Flag flag = {name, equals ? equals + 1 : NULL};
+    if (equals) {
+        *equals = '\0';
+    } else if (*next < count && !is_flag(words[*next])) {
+        flag.value = words[(*next)++];
+    }
+    for (char *dash = strchr(name, '-'); dash; dash = strchr(dash, '-')) {
+        *dash = '_';
+    }
+    return flag;
+}
+
+static ams_status split_words(Run *run, size_t count, char **words, Flag *flags,
+                              size_t *flag_count) {
+    for (size_t next = 0; next < count;) {
+        const char *word = words[next];
+        if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+            run->help = true;
+            next++;
+        } else if (strcmp(word, "--quiet") == 0) {
+            run->quiet = true;
+            next++;
+        } else if (is_flag(word)) {
+            flags[(*flag_count)++] = take_flag(count, words, &next);
+        } else if (word[0] == '-') {
+            return run_fail(run, AMS_ERROR_OPTION, "'%s': options start with two dashes", word);
+        } else {
+            run->files[run->file_count++] = word;
+            run->inputs[run->input_count++] = words[next++];
+        }
+    }
+    return AMS_OK;
+}
+
+/* Where the command keeps a flag for itself, and whether the library takes it too. */
+static const char **own_slot(Run *run, const char *name, bool *passed_on) {
+    const struct {
+        const char *name;
+        const char **slot;
+        bool passed_on;
+    } slots[] = {
+        {"format", &run->format, false},    {"table", &run->table, false},
+        {"out", &run->out, false},          {"kind", &run->kind, !run->verb->kind_help},
+        {"encoding", &run->encoding, true}, {"factors", &run->factors, true},
+        {"targets", &run->targets, true},
+    };
+    for (size_t i = 0; i < sizeof slots / sizeof *slots; i++) {
+        if (strcmp(name, slots[i].name) == 0) {
+            *passed_on = slots[i].passed_on;
+            return slots[i].slot;
+        }
+    }
+    *passed_on = true;
+    return NULL;
+}
+
+static ams_status set_threads(Run *run, const char *value) {
+    char *end = NULL;
+    long threads = strtol(value, &end, 10);
+    if (end == value || *end || threads < 0) {
+        return run_fail(run, AMS_ERROR_OPTION, "--threads must be a count, or 0 for all; not '%s'",
+                        value);
+    }
+    ams_context_set_threads(run->ctx, (size_t)threads);
+    return AMS_OK;
+}
+
+static bool has_type(const Run *run, const ams_table *options, const char *name, const char *type) {
+    for (size_t row = 0; row < ams_table_rows(options); row++) {
+        if (strcmp(cell(options, row, "option"), name) == 0 &&
+            run_takes_action(run->verb, cell(options, row, "action"))) {
+            return strcmp(cell(options, row, "type"), type) == 0;
+        }
+    }
+    return false;
+}
+
+/* Of the options for reading, only the encoding carries over from the main file. */
+static ams_status set_table(Run *run, ams_options *given, Flag flag) {
+    ams_options *reading = NULL;
+    ams_table *table = NULL;
+    run->inputs[run->input_count++] = flag.value;
+    ams_status status = ams_options_new(run->ctx, NULL, &reading);
+    if (status == AMS_OK && run->encoding) {
+        status = ams_options_set_text(run->ctx, reading, "encoding", run->encoding);
+    }
+    if (status == AMS_OK) {
+        status = ams_table_read(run->ctx, flag.value, reading, &table);
+    }
+    if (status == AMS_OK) {
+        status = ams_options_set_table(run->ctx, given, flag.name, table);
+    }
+    ams_table_free(table);
+    ams_options_free(reading);
+    return status;
+}
+
+static ams_status pass_on(Run *run, const ams_table *options, Flag flag, ams_options *given) {
+    bool passed_on = false;
+    own_slot(run, flag.name, &passed_on);
+    if (!flag.value && has_type(run, options, flag.name, "switch")) {
+        flag.value = "on";
+    }
+    if (!flag.value) {
+        return run_fail(run, AMS_ERROR_OPTION, "option '%s' is unknown, or needs a value",
+                        flag.name);
+    }
+    if (strcmp(flag.name, "threads") == 0) {
+        return set_threads(run, flag.value);
+    }
+    if (has_type(run, options, flag.name, "table")) {
+        return set_table(run, given, flag);
+    }
+    return passed_on ? ams_options_set_text(run->ctx, given, flag.name, flag.value) : AMS_OK;
+}
+
+static ams_status route_flags(Run *run, const Flag *flags, size_t count) {
+    ams_result *described = NULL;
+    ams_options *given = NULL;
+    ams_status status = ams_describe(run->ctx, NULL, &described);
+    if (status == AMS_OK) {
+        status = ams_options_new(run->ctx, NULL, &given);
+    }
+    for (size_t i = 0; status == AMS_OK && i < count; i++) {
+        status = pass_on(run, ams_result_table(described, "options"), flags[i], given);
+    }
+    if (status == AMS_OK) {
+        status = ams_options_route(run->ctx, given, run->verb->actions, run_action_count(run->verb),
+                                   run->options);
+    }
+    ams_options_free(given);
+    ams_result_free(described);
+    return status;
+}
+
+/* A repeated flag would silently lose its first value, such as a goal. */
+static ams_status keep_own_flags(Run *run, const Flag *flags, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (strcmp(flags[i].name, flags[earlier].name) == 0) {
+                return run_fail(run, AMS_ERROR_OPTION, "option '%s' is given twice; give it once",
+                                flags[i].name);
+            }
+        }
+        bool passed_on = false;
+        const char **slot = own_slot(run, flags[i].name, &passed_on);
+        if (slot) {
+            *slot = flags[i].value;
+        }
+    }
+    return AMS_OK;
+}
+
+static ams_status check_usage(Run *run) {
+    const Verb *verb = run->verb;
+    if (run->file_count > verb->most_files) {
+        return run_fail(run, AMS_ERROR_OPTION,
+                        "unexpected '%s'; lists take commas, and text with spaces takes quotes",
+                        run->files[verb->most_files]);
+    }
+    if (run->file_count < verb->fewest_files) {
+        return run_fail(run, AMS_ERROR_OPTION, "a file is missing: amsurrogate %s %s", verb->name,
+                        verb->files);
+    }
+    const char *format = run->format;
+    if (format && strcasecmp(format, "text") != 0 && strcasecmp(format, "csv") != 0 &&
+        strcasecmp(format, "json") != 0) {
+        return run_fail(run, AMS_ERROR_OPTION, "--format must be text, csv or json, not '%s'",
+                        format);
+    }
+    if (run->out && !verb->out_help && format && strcasecmp(format, "csv") != 0) {
+        return run_fail(run, AMS_ERROR_OPTION, "--out writes CSV; for %s, redirect with >", format);
+    }
+    return run->out ? run_check_output(run, run->out) : AMS_OK;
+}
+
+static ams_status parse_into(Run *run, size_t count, char **words, Flag *flags) {
+    size_t flag_count = 0;
+    TRY(split_words(run, count, words, flags, &flag_count));
+    if (run->help) {
+        return AMS_OK;
+    }
+    TRY(keep_own_flags(run, flags, flag_count));
+    TRY(route_flags(run, flags, flag_count));
+    return check_usage(run);
+}
+
+ams_status parse_arguments(Run *run, size_t count, char **words) {
+    run->files = calloc(count + 1, sizeof *run->files);
+    run->inputs = calloc(count + 1, sizeof *run->inputs);
+    Flag *flags = calloc(count + 1, sizeof *flags);
+    ams_status status = run->files && run->inputs && flags
+                            ? parse_into(run, count, words, flags)
+                            : run_fail(run, AMS_ERROR_MEMORY, "out of memory");
+    free(flags);
+    return status;
+}

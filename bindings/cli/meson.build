@@ -1,0 +1,18 @@
+cli_sources = files(
+  'arguments.c',
+  'help.c',
+  'main.c',
+  'paste_line.c',
+  'progress.c',
+  'run.c',
+  'verb_describe.c',
+  'verbs.c',
+)
+
+cli = executable(
+  'amsurrogate',
+  cli_sources,
+  dependencies: amsurrogate_dep,
+  install: true,
+  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+)

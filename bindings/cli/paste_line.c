@@ -1,0 +1,98 @@
+#include "paste_line.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char PLAIN[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,:/%@";
+
+static void put_shell_word(FILE *line, const char *word) {
+    if (*word && word[strspn(word, PLAIN)] == '\0') {
+        fputs(word, line);
+        return;
+    }
+    fputc('\'', line);
+    for (; *word; word++) {
+        fprintf(line, *word == '\'' ? "%c\\''" : "%c", *word);
+    }
+    fputc('\'', line);
+}
+
+/* A run number or a specimen's name: a different value in every row, and no quantity. */
+static bool is_identifier(const ams_table *data, size_t column) {
+    size_t rows = ams_table_rows(data);
+    for (size_t row = 1; row < rows; row++) {
+        if (ams_table_is_numeric(data, column)) {
+            if (ams_table_number(data, row, column) !=
+                ams_table_number(data, row - 1, column) + 1) {
+                return false;
+            }
+            continue;
+        }
+        const char *text = ams_table_text(data, row, column);
+        for (size_t earlier = row > 100 ? row - 100 : 0; earlier < row; earlier++) {
+            const char *other = ams_table_text(data, earlier, column);
+            if (!text || !other || strcmp(text, other) == 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool is_listed(const char *list, const char *name) {
+    size_t length = strlen(name);
+    for (const char *at = list; length > 0 && (at = strstr(at, name)); at++) {
+        if ((at == list || strchr(", `", at[-1])) && strchr(", `", at[length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Puts columns first .. end - 1, but for identifiers and those in the list `other`. */
+static void put_columns(FILE *line, const ams_table *data, size_t first, size_t end,
+                        const char *other) {
+    const char *separator = "";
+    for (size_t column = first; column < end; column++) {
+        const char *name = ams_table_column_name(data, column);
+        if (is_identifier(data, column) || (other && is_listed(other, name))) {
+            continue;
+        }
+        fputs(separator, line);
+        separator = ",";
+        if (!*name || strpbrk(name, ",:`#")) {
+            fprintf(line, "'#%zu'", column + 1);
+        } else {
+            put_shell_word(line, name);
+        }
+    }
+}
+
+char *paste_line(const Run *run) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *line = open_memstream(&text, &size);
+    if (!line) {
+        return NULL;
+    }
+    size_t columns = ams_table_columns(run->data);
+    size_t last = columns > 0 ? columns - 1 : 0;
+    fprintf(line, "amsurrogate %s ", run->verb->name);
+    put_shell_word(line, run->files[0]);
+    fputs(" --factors ", line);
+    if (run->factors) {
+        put_shell_word(line, run->factors);
+    } else {
+        put_columns(line, run->data, 0, run->targets ? columns : last, run->targets);
+    }
+    fputs(" --targets ", line);
+    if (run->targets) {
+        put_shell_word(line, run->targets);
+    } else {
+        put_columns(line, run->data, last, columns, NULL);
+    }
+    fclose(line);
+    return text;
+}

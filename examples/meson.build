@@ -1,0 +1,1 @@
+# The C example is built once its functions exist.

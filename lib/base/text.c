@@ -1,0 +1,211 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_JOINED = 60, LONGEST_COMPARED = 96 };
+
+static bool reserve(Text *text, size_t extra) {
+    size_t needed = text->length + extra + 1;
+    if (needed <= text->capacity) {
+        return true;
+    }
+    size_t capacity = text->capacity ? 2 * needed : needed;
+    char *data = AMS_NEW(text->arena, capacity, char);
+    if (!data) {
+        return false;
+    }
+    if (text->length > 0) {
+        memcpy(data, text->data, text->length);
+    }
+    text->data = data;
+    text->capacity = capacity;
+    return true;
+}
+
+void ams_text_append(Text *text, const char *bytes, size_t length) {
+    if (reserve(text, length)) {
+        memcpy(text->data + text->length, bytes, length);
+        text->length += length;
+        text->data[text->length] = '\0';
+    }
+}
+
+void ams_text_vadd(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    if (length > 0 && reserve(text, (size_t)length)) {
+        vsnprintf(text->data + text->length, (size_t)length + 1, format, again);
+        text->length += (size_t)length;
+    }
+    va_end(again);
+}
+
+void ams_text_add(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ams_text_vadd(text, format, arguments);
+    va_end(arguments);
+}
+
+void ams_text_add_item(Text *text, const char *separator, const char *format, ...) {
+    if (text->length > 0) {
+        ams_text_append(text, separator, strlen(separator));
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    ams_text_vadd(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *ams_text_string(const Text *text) {
+    return text->data ? text->data : "";
+}
+
+ams_status ams_text_export(const Text *text, char **copy) {
+    *copy = text->arena->failed ? NULL : strdup(ams_text_string(text));
+    return *copy ? AMS_OK : AMS_ERROR_MEMORY;
+}
+
+void ams_text_free(char *text) {
+    free(text);
+}
+
+const char *ams_format(Arena *arena, const char *format, ...) {
+    Text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    ams_text_vadd(&text, format, arguments);
+    va_end(arguments);
+    return ams_text_string(&text);
+}
+
+const char *ams_copy_text(Arena *arena, const char *text) {
+    const char *copy = AMS_COPY(arena, text, strlen(text) + 1, char);
+    return copy ? copy : "";
+}
+
+const char *ams_copy_trimmed(Arena *arena, const char *text, size_t length) {
+    while (length > 0 && isspace((unsigned char)text[0])) {
+        text++;
+        length--;
+    }
+    while (length > 0 && isspace((unsigned char)text[length - 1])) {
+        length--;
+    }
+    Text copy = {.arena = arena};
+    ams_text_append(&copy, text, length);
+    return ams_text_string(&copy);
+}
+
+const char *ams_join(Arena *arena, const char *const *items, size_t count) {
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < count && i < MOST_JOINED; i++) {
+        ams_text_add(&text, "%s%s", i ? ", " : "", items[i]);
+    }
+    if (count > MOST_JOINED) {
+        ams_text_add(&text, " and %zu more", count - MOST_JOINED);
+    }
+    return ams_text_string(&text);
+}
+
+size_t ams_split(Arena *arena, const char *text, char separator, const char ***pieces) {
+    size_t count = 0;
+    *pieces = NULL;
+    while (*text) {
+        size_t length = 0;
+        for (bool quoted = false; text[length] && (quoted || text[length] != separator); length++) {
+            quoted ^= text[length] == '`';
+        }
+        const char *piece = ams_copy_trimmed(arena, text, length);
+        text += length + (text[length] != '\0');
+        if (*piece) {
+            *pieces = AMS_GROW(arena, *pieces, count, const char *);
+            if (!*pieces) {
+                return 0;
+            }
+            (*pieces)[count++] = piece;
+        }
+    }
+    return count;
+}
+
+bool ams_same_name(const char *a, const char *b) {
+    return strcasecmp(a, b) == 0;
+}
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* Levenshtein distance, ignoring letter case. */
+static size_t edit_distance(const char *a, const char *b) {
+    size_t a_length = strnlen(a, LONGEST_COMPARED);
+    size_t b_length = strnlen(b, LONGEST_COMPARED);
+    size_t row[LONGEST_COMPARED + 1] = {0};
+    for (size_t j = 0; j <= b_length; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; i < a_length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < b_length; j++) {
+            bool differs = tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]);
+            size_t best = least(diagonal + differs, least(row[j], row[j + 1]) + 1);
+            diagonal = row[j + 1];
+            row[j + 1] = best;
+        }
+    }
+    return row[b_length];
+}
+
+const char *ams_suggest(Arena *arena, const char *name, const char *const *candidates,
+                        size_t count) {
+    size_t length = strlen(name);
+    size_t farthest = 1 + length / 3;
+    const char *nearest = NULL;
+    size_t nearest_distance = farthest + 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t distance = edit_distance(name, candidates[i]);
+        if (length >= 3 && strstr(candidates[i], name)) { /* "uts" for "uts_mpa" */
+            distance = least(distance, farthest);
+        }
+        if (distance < nearest_distance) {
+            nearest = candidates[i];
+            nearest_distance = distance;
+        }
+    }
+    return nearest ? ams_format(arena, "; did you mean '%s'?", nearest) : "";
+}
+
+bool ams_is_utf8(const char *text) {
+    static const unsigned SMALLEST[] = {0, 0x80, 0x800, 0x10000};
+    for (const unsigned char *next = (const unsigned char *)text; *next;) {
+        unsigned code = *next++;
+        if (code < 0x80) {
+            continue;
+        }
+        if (code < 0xC0 || code > 0xF4) {
+            return false;
+        }
+        int following = 1 + (code >= 0xE0) + (code >= 0xF0);
+        code &= 0x3FU >> following;
+        for (int i = 0; i < following; i++) {
+            if ((*next & 0xC0) != 0x80) {
+                return false;
+            }
+            code = code << 6 | (*next++ & 0x3FU);
+        }
+        if (code < SMALLEST[following] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *ams_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}

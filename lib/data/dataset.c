@@ -1,0 +1,339 @@
+#include "data/dataset.h"
+
+#include "data/cells.h"
+#include "data/space_sheet.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_ROWS_NAMED = 10 };
+
+/* Squares and sums of anything smaller stay finite. */
+static const double LARGEST_VALUE = 1e100;
+
+static const OptionSpec OPTIONS[] = {
+    {"factors", OPTION_TEXT,
+     .help = "The columns that you set: a,b,c or first:last. Required, "
+             "unless a space names them"},
+    {"targets", OPTION_TEXT, .help = "The columns that you measured. Required"},
+    {"categorical", OPTION_TEXT, .help = "Factors to treat as labels, even if they hold numbers"},
+    {"batch_column", OPTION_TEXT, .help = "The column that names each specimen's batch"},
+    {"space", OPTION_TABLE,
+     .help = "A sheet of the values that each factor may take; by default, those in the data"},
+    {0},
+};
+
+const Action ams_dataset_action = {"dataset", "Takes factors and targets from a table",
+                                   AMS_OPTION_TABLES(OPTIONS), NULL};
+
+/* The table, and the part that each of its columns plays. */
+typedef struct {
+    const ams_table *table;
+    const ams_table *sheet; /* of the space, or NULL */
+    NameList columns;
+    Selection factors, targets, categorical, batch;
+} Roles;
+
+static ams_status select_role(Job *job, const Config *config, const Roles *roles,
+                              const char *option, Selection *selection) {
+    return ams_names_select(job, &roles->columns, option, ams_config_text(config, option),
+                            selection);
+}
+
+static ams_status select_sheet_factors(Job *job, Roles *roles) {
+    for (size_t j = 0; j < roles->sheet->column_count; j++) {
+        size_t column = 0;
+        AMS_TRY(ams_name_find(job, &roles->columns, roles->sheet->columns[j].name, &column));
+        if (!ams_selection_has(&roles->factors, column)) {
+            roles->factors.indices[roles->factors.count++] = column;
+        }
+    }
+    return AMS_OK;
+}
+
+static ams_status check_roles(Job *job, const Roles *roles) {
+    const char *const *names = roles->columns.names;
+    if (roles->factors.count == 0 || roles->targets.count == 0) {
+        bool factors = roles->factors.count == 0;
+        return AMS_FAIL(job, AMS_ERROR_OPTION,
+                        "option '%s' is needed: the columns that you %s. They are never guessed. "
+                        "The columns of %s are %s",
+                        factors ? "factors" : "targets", factors ? "set" : "measured",
+                        roles->columns.owner, ams_join(&job->scratch, names, roles->columns.count));
+    }
+    if (roles->batch.count > 1) {
+        return AMS_FAIL(job, AMS_ERROR_OPTION, "option 'batch_column' must name one column");
+    }
+    for (size_t column = 0; column < roles->columns.count; column++) {
+        bool is_factor = ams_selection_has(&roles->factors, column);
+        if (is_factor && ams_selection_has(&roles->targets, column)) {
+            return AMS_FAIL(job, AMS_ERROR_OPTION,
+                            "'%s' is in both option 'factors' and option 'targets'; keep it in one",
+                            names[column]);
+        }
+        if (!is_factor && ams_selection_has(&roles->categorical, column)) {
+            return AMS_FAIL(job, AMS_ERROR_OPTION,
+                            "'%s' is in option 'categorical' but not in option 'factors'",
+                            names[column]);
+        }
+    }
+    return AMS_OK;
+}
+
+/* A model finds its columns by name, so those picked by position must differ in name too. */
+static ams_status check_distinct_names(Job *job, const Roles *roles) {
+    size_t factors = roles->factors.count;
+    size_t count = factors + roles->targets.count;
+    const char **names = AMS_NEW(&job->scratch, count, const char *);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t i = 0; i < count; i++) {
+        size_t column =
+            i < factors ? roles->factors.indices[i] : roles->targets.indices[i - factors];
+        names[i] = roles->columns.names[column];
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (strcmp(names[i], names[earlier]) == 0) {
+                return AMS_FAIL(job, AMS_ERROR_DATA,
+                                "%s: two of the chosen columns are named '%s'; rename one",
+                                roles->columns.owner, names[i]);
+            }
+        }
+    }
+    return AMS_OK;
+}
+
+static ams_status assign_roles(Job *job, const ams_table *table, const Config *config,
+                               Roles *roles) {
+    *roles = (Roles){.table = table, .sheet = ams_config_table(config, "space")};
+    AMS_TRY(ams_column_list(job, table, &roles->columns));
+    AMS_TRY(select_role(job, config, roles, "factors", &roles->factors));
+    AMS_TRY(select_role(job, config, roles, "targets", &roles->targets));
+    AMS_TRY(select_role(job, config, roles, "categorical", &roles->categorical));
+    AMS_TRY(select_role(job, config, roles, "batch_column", &roles->batch));
+    if (roles->factors.count == 0 && roles->sheet) {
+        AMS_TRY(select_sheet_factors(job, roles));
+    }
+    AMS_TRY(check_roles(job, roles));
+    return check_distinct_names(job, roles);
+}
+
+/* Rows left out for one reason. */
+typedef struct {
+    Text numbers;
+    size_t count;
+} Dropped;
+
+static void drop_row(Dropped *dropped, size_t row) {
+    if (dropped->count++ < MOST_ROWS_NAMED) {
+        ams_text_add_item(&dropped->numbers, ", ", "%zu", row + 1);
+    }
+}
+
+static void warn_dropped(ams_dataset *dataset, const Dropped *dropped, const char *reason) {
+    if (dropped->count > 0) {
+        const char *plural = ams_plural(dropped->count);
+        ams_warn(&dataset->warnings, "rows_dropped", "left out %zu row%s with %s (row%s %s%s)",
+                 dropped->count, plural, reason, plural, ams_text_string(&dropped->numbers),
+                 dropped->count > MOST_ROWS_NAMED ? ", ..." : "");
+    }
+}
+
+/* The place in `columns` of the first cell that is empty (or is not), else their count. */
+static size_t first_cell(const ams_table *table, size_t row, const Selection *columns, bool empty) {
+    size_t j = 0;
+    while (j < columns->count &&
+           ams_table_is_empty_cell(table, row, columns->indices[j]) != empty) {
+        j++;
+    }
+    return j;
+}
+
+/* Keeps the rows that have every factor and at least one target. */
+static ams_status choose_rows(Job *job, const Roles *roles, ams_dataset *dataset) {
+    const ams_table *table = roles->table;
+    size_t factors = roles->factors.count;
+    Dropped *dropped = AMS_NEW(&job->scratch, factors + 1, Dropped);
+    dataset->table_row = AMS_NEW(&dataset->arena, table->rows, size_t);
+    if (!dropped || !dataset->table_row) {
+        return AMS_ERROR_MEMORY;
+    }
+    for (size_t row = 0; row < table->rows; row++) {
+        bool measured = first_cell(table, row, &roles->targets, false) < roles->targets.count;
+        size_t reason = measured ? first_cell(table, row, &roles->factors, true) : factors;
+        if (measured && reason == factors) {
+            dataset->table_row[dataset->samples.rows++] = row;
+        } else {
+            dropped[reason].numbers.arena = &job->scratch;
+            drop_row(&dropped[reason], row);
+        }
+    }
+    warn_dropped(dataset, &dropped[factors], "no measured target");
+    for (size_t j = 0; j < factors; j++) {
+        const char *name = roles->columns.names[roles->factors.indices[j]];
+        warn_dropped(dataset, &dropped[j], ams_format(&job->scratch, "no value for '%s'", name));
+    }
+    if (dataset->samples.rows == 0) {
+        return AMS_FAIL(
+            job, AMS_ERROR_DATA,
+            "%s has no row with every factor and a measured target; fill in the results",
+            roles->columns.owner);
+    }
+    return AMS_OK;
+}
+
+static ams_status make_factor(Job *job, const Roles *roles, const ams_dataset *dataset,
+                              size_t column, Factor *factor) {
+    const char *name = roles->columns.names[column];
+    bool as_labels = ams_selection_has(&roles->categorical, column);
+    NameList declared = {0};
+    size_t in_sheet = 0;
+    if (roles->sheet) {
+        AMS_TRY(ams_column_list(job, roles->sheet, &declared));
+    }
+    if (ams_name_matches(&declared, name, &in_sheet) > 0) {
+        AMS_TRY(ams_name_find(job, &declared, name, &in_sheet));
+        AMS_TRY(ams_factor_from_sheet(job, roles->sheet, in_sheet, as_labels, factor));
+        factor->name = name;
+        return AMS_OK;
+    }
+    return (as_labels ? ams_factor_from_labels : ams_factor_from_data)(
+        job, roles->table, column, dataset->table_row, dataset->samples.rows, factor);
+}
+
+static ams_status warn_unused_sheet_columns(Job *job, const ams_table *sheet,
+                                            ams_dataset *dataset) {
+    NameList factors;
+    AMS_TRY(ams_space_names(job, &dataset->space, "the dataset", &factors));
+    for (size_t column = 0; sheet && column < sheet->column_count; column++) {
+        const char *name = sheet->columns[column].name;
+        size_t j = 0;
+        if (ams_name_matches(&factors, name, &j) == 0) {
+            ams_warn(&dataset->warnings, "space_column_unused",
+                     "the space's column '%s' is not a factor, and was ignored%s", name,
+                     ams_suggest(&job->scratch, name, factors.names, factors.count));
+        }
+    }
+    return AMS_OK;
+}
+
+static ams_status make_space(Job *job, const Roles *roles, ams_dataset *dataset) {
+    Space space = {AMS_NEW(&job->scratch, roles->factors.count, Factor), roles->factors.count};
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t j = 0; j < space.count; j++) {
+        AMS_TRY(make_factor(job, roles, dataset, roles->factors.indices[j], &space.factors[j]));
+    }
+    dataset->space = ams_space_copy(&dataset->arena, &space);
+    AMS_TRY(ams_arena_status(&dataset->arena));
+    return warn_unused_sheet_columns(job, roles->sheet, dataset);
+}
+
+static ams_status check_size(Job *job, const ams_table *table, size_t row, size_t column) {
+    if (fabs(ams_table_number(table, row, column)) > LARGEST_VALUE) {
+        return AMS_FAIL(job, AMS_ERROR_DATA, "%s is beyond %g; correct it, or use a larger unit",
+                        ams_table_place(&job->scratch, table, row, column), LARGEST_VALUE);
+    }
+    return AMS_OK;
+}
+
+static ams_status read_factors(Job *job, const Roles *roles, ams_dataset *dataset) {
+    Samples *samples = &dataset->samples;
+    samples->factors = roles->factors.count;
+    samples->x = AMS_NEW(&dataset->arena, samples->rows * samples->factors, double);
+    AMS_TRY(ams_arena_status(&dataset->arena));
+    for (size_t i = 0; i < samples->rows; i++) {
+        for (size_t j = 0; j < samples->factors; j++) {
+            size_t column = roles->factors.indices[j];
+            AMS_TRY(check_size(job, roles->table, dataset->table_row[i], column));
+            AMS_TRY(ams_factor_read(job, &dataset->space.factors[j], roles->table,
+                                    dataset->table_row[i], column,
+                                    &samples->x[i * samples->factors + j]));
+        }
+    }
+    return ams_samples_find_settings(&dataset->arena, samples);
+}
+
+static ams_status read_targets(Job *job, const Roles *roles, ams_dataset *dataset) {
+    Samples *samples = &dataset->samples;
+    samples->targets = roles->targets.count;
+    samples->y = AMS_NEW(&dataset->arena, samples->rows * samples->targets, double);
+    dataset->target_names = AMS_NEW(&dataset->arena, samples->targets, const char *);
+    AMS_TRY(ams_arena_status(&dataset->arena));
+    for (size_t t = 0; t < samples->targets; t++) {
+        size_t column = roles->targets.indices[t];
+        dataset->target_names[t] = ams_copy_text(&dataset->arena, roles->columns.names[column]);
+        AMS_TRY(ams_require_numbers(job, roles->table, column,
+                                    "correct it, or leave it empty if it was not measured"));
+        for (size_t i = 0; i < samples->rows; i++) {
+            size_t row = dataset->table_row[i];
+            AMS_TRY(check_size(job, roles->table, row, column));
+            samples->y[i * samples->targets + t] = ams_table_number(roles->table, row, column);
+        }
+    }
+    return AMS_OK;
+}
+
+static ams_status read_batches(Job *job, const ams_table *table, size_t column,
+                               ams_dataset *dataset) {
+    size_t rows = dataset->samples.rows;
+    Factor batches;
+    AMS_TRY(ams_factor_from_labels(job, table, column, dataset->table_row, rows, &batches));
+    Space kept = ams_space_copy(&dataset->arena, &(Space){&batches, 1});
+    dataset->batch = AMS_NEW(&dataset->arena, rows, size_t);
+    AMS_TRY(ams_arena_status(&dataset->arena));
+    dataset->batch_labels = kept.factors->labels;
+    dataset->batch_count = batches.label_count;
+    for (size_t i = 0; i < rows; i++) {
+        size_t row = dataset->table_row[i];
+        dataset->batch[i] =
+            ams_factor_find_label(&batches, ams_table_label(&job->scratch, table, row, column));
+        if (dataset->batch[i] == AMS_NOT_FOUND) {
+            return AMS_FAIL(job, AMS_ERROR_DATA, "%s is empty; every specimen needs a batch",
+                            ams_table_place(&job->scratch, table, row, column));
+        }
+    }
+    return AMS_OK;
+}
+
+static ams_status build(Job *job, const ams_table *table, const ams_options *options,
+                        ams_dataset *dataset) {
+    Config config;
+    Roles roles;
+    dataset->warnings.arena = &dataset->arena;
+    AMS_TRY(ams_config_resolve(job, &ams_dataset_action, NULL, options, &config));
+    AMS_TRY(assign_roles(job, table, &config, &roles));
+    ams_warnings_add_all(&dataset->warnings, &table->warnings);
+    AMS_TRY(choose_rows(job, &roles, dataset));
+    AMS_TRY(make_space(job, &roles, dataset));
+    AMS_TRY(read_factors(job, &roles, dataset));
+    AMS_TRY(read_targets(job, &roles, dataset));
+    if (roles.batch.count > 0) {
+        AMS_TRY(read_batches(job, table, roles.batch.indices[0], dataset));
+    }
+    AMS_TRY(ams_dependences_find(job, &dataset->arena, &dataset->space, &dataset->samples,
+                                 &dataset->dependences));
+    ams_dataset_inspect(job, dataset);
+    return ams_arena_status(&dataset->arena);
+}
+
+ams_status ams_dataset_new(ams_context *ctx, const ams_table *table, const ams_options *options,
+                           ams_dataset **dataset) {
+    ams_clear_output(dataset);
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, table, dataset));
+    ams_dataset *made = calloc(1, sizeof *made);
+    ams_status status =
+        ams_job_end(&job, made ? build(&job, table, options, made) : AMS_ERROR_MEMORY);
+    if (status == AMS_OK) {
+        *dataset = made;
+    } else {
+        ams_dataset_free(made);
+    }
+    return status;
+}
+
+void ams_dataset_free(ams_dataset *dataset) {
+    if (dataset) {
+        ams_arena_free(&dataset->arena);
+        free(dataset);
+    }
+}

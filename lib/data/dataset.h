@@ -1,0 +1,33 @@
+/* A table of specimens, checked and turned into numbers. */
+#ifndef AMS_DATA_DATASET_H
+#define AMS_DATA_DATASET_H
+
+#include "base/config.h"
+#include "data/dependence.h"
+
+struct ams_dataset {
+    Arena arena;
+    Space space;
+    const char **target_names;
+    Samples samples;
+    size_t *table_row; /* where each sample was in the table, counting from 0 */
+    size_t *batch;     /* each sample's batch, or NULL without a batch column */
+    const char **batch_labels;
+    size_t batch_count;
+    Dependences dependences;
+    Warnings warnings;
+};
+
+extern const Action ams_dataset_action;
+
+/* Warns of what a user should know: constant columns, untested levels, dependent factors. */
+void ams_dataset_inspect(Job *job, ams_dataset *dataset);
+
+/* Adds the tables "targets", "factors" and "dependence", and the dataset's warnings. */
+void ams_dataset_describe(Job *job, const ams_dataset *dataset, ams_result *result);
+
+/* Refuses a dataset in which some target has fewer settings than `purpose` needs. */
+ams_status ams_dataset_require_settings(Job *job, const ams_dataset *dataset, size_t fewest,
+                                        const char *purpose);
+
+#endif

@@ -1,0 +1,105 @@
+/* What a finished dataset holds, and what is odd about it. */
+#include "data/dataset.h"
+
+#include "stats/moments.h"
+
+#include <math.h>
+
+static Moments target_moments(const Samples *samples, size_t target) {
+    return ams_moments_of(samples->y + target, samples->rows, samples->targets);
+}
+
+static void warn_untested_levels(Job *job, ams_dataset *dataset, size_t j) {
+    const Factor *factor = &dataset->space.factors[j];
+    const Samples *samples = &dataset->samples;
+    bool *tested = AMS_NEW(&job->scratch, factor->label_count, bool);
+    if (!tested) {
+        return;
+    }
+    for (size_t i = 0; i < samples->rows; i++) {
+        tested[(size_t)samples->x[i * samples->factors + j]] = true;
+    }
+    for (size_t level = 0; level < factor->label_count; level++) {
+        if (!tested[level]) {
+            ams_warn(&dataset->warnings, "untested_level",
+                     "no specimen has %s = %s, so predictions for it are guesses", factor->name,
+                     factor->labels[level]);
+        }
+    }
+}
+
+static void inspect_factor(Job *job, ams_dataset *dataset, size_t j) {
+    const Factor *factor = &dataset->space.factors[j];
+    const Samples *samples = &dataset->samples;
+    Moments values = ams_moments_of(samples->x + j, samples->rows, samples->factors);
+    if (values.low == values.high) {
+        ams_warn(&dataset->warnings, "constant_factor",
+                 "%s is %s in every row, so its effect is unknown", factor->name,
+                 ams_factor_text(&job->scratch, factor, values.low));
+    }
+    if (factor->type == FACTOR_CATEGORY) {
+        warn_untested_levels(job, dataset, j);
+    }
+}
+
+void ams_dataset_inspect(Job *job, ams_dataset *dataset) {
+    for (size_t j = 0; j < dataset->space.count; j++) {
+        inspect_factor(job, dataset, j);
+    }
+    for (size_t t = 0; t < dataset->samples.targets; t++) {
+        Moments values = target_moments(&dataset->samples, t);
+        if (values.count > 1 && values.low == values.high) {
+            ams_warn(&dataset->warnings, "constant_target",
+                     "%s is constant, at %s, so there is nothing to learn about it",
+                     dataset->target_names[t], ams_number_readable(values.low).text);
+        }
+    }
+    ams_dependences_warn(job, &dataset->space, &dataset->dependences, &dataset->warnings);
+}
+
+ams_status ams_dataset_require_settings(Job *job, const ams_dataset *dataset, size_t fewest,
+                                        const char *purpose) {
+    for (size_t t = 0; t < dataset->samples.targets; t++) {
+        size_t settings = ams_samples_replication(&job->scratch, &dataset->samples, t).settings;
+        if (settings < fewest) {
+            return AMS_FAIL(job, AMS_ERROR_DATA,
+                            "too few rows: '%s' is measured at %zu different setting%s, and %s "
+                            "needs at least %zu. Test more settings",
+                            dataset->target_names[t], settings, ams_plural(settings), purpose,
+                            fewest);
+        }
+    }
+    return AMS_OK;
+}
+
+void ams_dataset_describe(Job *job, const ams_dataset *dataset, ams_result *result) {
+    ams_table *table = ams_result_add(result, "targets", SHOW_ON_REQUEST,
+                                      "what was measured; noise_sd is the scatter of replicates");
+    ams_table_add_columns(table, "target specimens settings min mean max sd noise_sd");
+    for (size_t t = 0; t < dataset->samples.targets; t++) {
+        Moments values = target_moments(&dataset->samples, t);
+        Replication replication = ams_samples_replication(&job->scratch, &dataset->samples, t);
+        ams_table_put_text(table, dataset->target_names[t]);
+        ams_table_put_count(table, values.count);
+        ams_table_put_count(table, replication.settings);
+        ams_table_put_number(table, values.count > 0 ? values.low : NAN);
+        ams_table_put_number(table, ams_moments_mean(&values));
+        ams_table_put_number(table, values.count > 0 ? values.high : NAN);
+        ams_table_put_number(table, ams_moments_sd(&values));
+        ams_table_put_number(table, replication.noise_sd);
+    }
+    ams_space_describe(job, &dataset->space, result);
+    ams_dependences_describe(job, &dataset->space, &dataset->dependences, result);
+    ams_warnings_add_all(&result->warnings, &dataset->warnings);
+}
+
+ams_status ams_dataset_summary(ams_context *ctx, const ams_dataset *dataset, ams_result **result) {
+    ams_clear_output(result);
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, dataset, result));
+    ams_result *made = ams_result_create();
+    if (made) {
+        ams_dataset_describe(&job, dataset, made);
+    }
+    return ams_result_deliver(&job, AMS_OK, made, result);
+}

@@ -1,0 +1,26 @@
+/* What the user wants of the targets: "max uts_mpa; min cost_usd; modulus_gpa >= 5". */
+#ifndef AMS_DATA_GOALS_H
+#define AMS_DATA_GOALS_H
+
+#include "data/names.h"
+
+typedef struct {
+    size_t target;
+    double sign;  /* 1 to maximise or stay above the bound, -1 to minimise or stay below it */
+    double bound; /* of a limit */
+} Goal;
+
+typedef struct {
+    Goal *objectives;
+    size_t objective_count;
+    Goal *limits;
+    size_t limit_count;
+} Goals;
+
+#define AMS_GOALS_HELP "What to aim for, as in \"max uts_mpa; min cost_usd; modulus_gpa >= 5\""
+
+/* NULL text gives no goals. They live in the job's scratch memory. */
+ams_status ams_goals_parse(Job *job, const char *text, const char *const *target_names,
+                           size_t target_count, Goals *goals);
+
+#endif

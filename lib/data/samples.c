@@ -1,0 +1,141 @@
+#include "data/samples.h"
+
+#include "base/random.h"
+#include "stats/moments.h"
+
+#include <math.h>
+#include <string.h>
+
+static uint64_t hash_row(const double *row, const size_t *columns, size_t count) {
+    uint64_t hash = 0;
+    for (size_t j = 0; j < count; j++) {
+        double value = row[columns ? columns[j] : j] + 0.0;
+        uint64_t bits = 0;
+        memcpy(&bits, &value, sizeof bits);
+        hash = ams_mix_bits(hash + bits + 1);
+    }
+    return hash;
+}
+
+static bool rows_agree(const double *a, const double *b, const size_t *columns, size_t count) {
+    for (size_t j = 0; j < count; j++) {
+        size_t column = columns ? columns[j] : j;
+        if (a[column] != b[column]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+ams_status ams_group_rows(Arena *arena, const double *x, size_t rows, size_t width,
+                          const size_t *columns, size_t count, Groups *groups) {
+    *groups = (Groups){0, AMS_NEW(arena, rows, size_t), AMS_NEW(arena, rows, size_t),
+                       AMS_NEW(arena, rows, size_t)};
+    size_t slot_count = 2;
+    while (slot_count < 2 * rows) {
+        slot_count *= 2;
+    }
+    Arena mark = *arena;
+    size_t *slots = AMS_NEW(arena, slot_count, size_t); /* a group's number plus one */
+    AMS_TRY(ams_arena_status(arena));
+    for (size_t i = 0; i < rows; i++) {
+        const double *row = x + i * width;
+        size_t slot = hash_row(row, columns, count) & (slot_count - 1);
+        while (slots[slot] &&
+               !rows_agree(row, x + groups->first_row[slots[slot] - 1] * width, columns, count)) {
+            slot = (slot + 1) & (slot_count - 1);
+        }
+        if (!slots[slot]) {
+            groups->first_row[groups->count++] = i;
+            slots[slot] = groups->count;
+        }
+        groups->of_row[i] = slots[slot] - 1;
+        groups->size[slots[slot] - 1]++;
+    }
+    ams_arena_rewind(arena, mark);
+    return AMS_OK;
+}
+
+double *ams_gather_rows(Arena *arena, const double *x, size_t width, const size_t *rows,
+                        size_t count) {
+    double *copy = AMS_NEW(arena, count * width, double);
+    for (size_t i = 0; copy && i < count; i++) {
+        memcpy(copy + i * width, x + (rows ? rows[i] : i) * width, width * sizeof *x);
+    }
+    return copy;
+}
+
+ams_status ams_samples_find_settings(Arena *arena, Samples *samples) {
+    Groups groups;
+    AMS_TRY(ams_group_rows(arena, samples->x, samples->rows, samples->factors, NULL,
+                           samples->factors, &groups));
+    samples->setting = groups.of_row;
+    samples->settings = groups.count;
+    return AMS_OK;
+}
+
+ams_status ams_samples_subset(Arena *arena, const Samples *samples, const size_t *rows,
+                              size_t count, Samples *subset) {
+    *subset = (Samples){.rows = count,
+                        .factors = samples->factors,
+                        .targets = samples->targets,
+                        .x = ams_gather_rows(arena, samples->x, samples->factors, rows, count),
+                        .y = ams_gather_rows(arena, samples->y, samples->targets, rows, count)};
+    return ams_samples_find_settings(arena, subset);
+}
+
+ams_status ams_samples_of_targets(Arena *arena, const Samples *samples, size_t first, size_t count,
+                                  Samples *subset) {
+    size_t *rows = AMS_NEW(arena, samples->rows, size_t);
+    Samples narrow = *samples;
+    narrow.targets = count;
+    narrow.y = AMS_NEW(arena, samples->rows * count, double);
+    AMS_TRY(ams_arena_status(arena));
+    size_t kept = 0;
+    for (size_t i = 0; i < samples->rows; i++) {
+        bool measured = false;
+        for (size_t t = 0; t < count; t++) {
+            narrow.y[i * count + t] = samples->y[i * samples->targets + first + t];
+            measured = measured || !isnan(narrow.y[i * count + t]);
+        }
+        rows[kept] = i;
+        kept += measured;
+    }
+    return ams_samples_subset(arena, &narrow, rows, kept, subset);
+}
+
+double *ams_samples_distinct(Arena *arena, const Samples *samples) {
+    size_t width = samples->factors;
+    double *distinct = AMS_NEW(arena, samples->settings * width, double);
+    for (size_t i = 0; distinct && i < samples->rows; i++) {
+        memcpy(distinct + samples->setting[i] * width, samples->x + i * width,
+               width * sizeof *distinct);
+    }
+    return distinct;
+}
+
+Replication ams_samples_replication(Arena *scratch, const Samples *samples, size_t target) {
+    Replication replication = {.noise_sd = NAN};
+    Arena mark = *scratch;
+    Moments *at_setting = AMS_NEW(scratch, samples->settings, Moments);
+    if (!at_setting) {
+        return replication;
+    }
+    for (size_t i = 0; i < samples->rows; i++) {
+        ams_moments_add(&at_setting[samples->setting[i]],
+                        samples->y[i * samples->targets + target]);
+    }
+    double squares = 0;
+    for (size_t s = 0; s < samples->settings; s++) {
+        if (at_setting[s].count > 0) {
+            replication.settings++;
+            replication.freedom += at_setting[s].count - 1;
+            squares += at_setting[s].squares;
+        }
+    }
+    if (replication.freedom > 0) {
+        replication.noise_sd = sqrt(squares / (double)replication.freedom);
+    }
+    ams_arena_rewind(scratch, mark);
+    return replication;
+}

@@ -1,0 +1,53 @@
+/* Specimens as plain numbers, and the grouping of equal rows. */
+#ifndef AMS_DATA_SAMPLES_H
+#define AMS_DATA_SAMPLES_H
+
+#include "base/job.h"
+
+typedef struct {
+    size_t rows, factors, targets;
+    double *x;       /* rows x factors */
+    double *y;       /* rows x targets; NaN where a target was not measured */
+    size_t *setting; /* for each row; replicates share one */
+    size_t settings;
+} Samples;
+
+/* Rows that agree in some columns. Groups are numbered in order of first appearance. */
+typedef struct {
+    size_t count;
+    size_t *of_row;
+    size_t *first_row; /* of each group */
+    size_t *size;
+} Groups;
+
+/* Groups the rows of `x`, which has `width` columns, by `count` of them (NULL: the first ones). */
+ams_status ams_group_rows(Arena *arena, const double *x, size_t rows, size_t width,
+                          const size_t *columns, size_t count, Groups *groups);
+
+/* A copy of chosen rows of a matrix; NULL if the arena fails. */
+double *ams_gather_rows(Arena *arena, const double *x, size_t width, const size_t *rows,
+                        size_t count);
+
+/* Fills in `setting` and `settings` from `x`. */
+ams_status ams_samples_find_settings(Arena *arena, Samples *samples);
+
+/* A copy of chosen rows (NULL: the first `count`), with settings numbered afresh. */
+ams_status ams_samples_subset(Arena *arena, const Samples *samples, const size_t *rows,
+                              size_t count, Samples *subset);
+
+/* A copy of `count` targets from `first` on, in the rows that have any of them. */
+ams_status ams_samples_of_targets(Arena *arena, const Samples *samples, size_t first, size_t count,
+                                  Samples *subset);
+
+/* One row for each setting; NULL if the arena fails. */
+double *ams_samples_distinct(Arena *arena, const Samples *samples);
+
+typedef struct {
+    size_t settings; /* at which the target was measured */
+    size_t freedom;  /* measurements beyond the first of each setting */
+    double noise_sd; /* pooled over replicates; NaN without any */
+} Replication;
+
+Replication ams_samples_replication(Arena *scratch, const Samples *samples, size_t target);
+
+#endif

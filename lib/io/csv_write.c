@@ -1,0 +1,53 @@
+#include "io/csv_write.h"
+
+#include "io/file.h"
+
+#include <math.h>
+#include <string.h>
+
+bool ams_csv_needs_guard(const char *label) {
+    char first = label[strspn(label, "'")];
+    double number = 0;
+    return first && strchr("=+-@\t\r", first) && !ams_number_parse(label, &number);
+}
+
+static void write_label(Text *out, const char *label) {
+    const char *quote = strpbrk(label, ",;\"\t\r\n") ? "\"" : "";
+    ams_text_add(out, "%s%s", quote, ams_csv_needs_guard(label) ? "'" : "");
+    for (; *label; label++) {
+        ams_text_append(out, *label == '"' ? "\"\"" : label, *label == '"' ? 2 : 1);
+    }
+    ams_text_append(out, quote, strlen(quote));
+}
+
+static void write_cell(Text *out, const Column *column, size_t row) {
+    double number = column->numbers[row];
+    if (!isnan(number) && (!column->texts[row] || column->label_count == 0)) {
+        NumberText digits = ams_number_exact(number);
+        ams_text_append(out, digits.text, strlen(digits.text));
+    } else if (column->texts[row]) {
+        write_label(out, column->texts[row]);
+    }
+}
+
+void ams_csv_write(Text *out, const ams_table *table) {
+    size_t count = table->column_count;
+    for (size_t j = 0; j < count; j++) {
+        write_label(out, table->columns[j].name);
+        ams_text_append(out, j + 1 < count ? "," : "\n", 1);
+    }
+    for (size_t row = 0; row < table->rows; row++) {
+        for (size_t j = 0; j < count; j++) {
+            write_cell(out, &table->columns[j], row);
+            ams_text_append(out, j + 1 < count ? "," : "\n", 1);
+        }
+    }
+}
+
+ams_status ams_table_write(ams_context *ctx, const ams_table *table, const char *path) {
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, table, path));
+    Text text = {.arena = &job.scratch};
+    ams_csv_write(&text, table);
+    return ams_job_end(&job, ams_file_write(&job, path, &text));
+}

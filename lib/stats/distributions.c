@@ -1,0 +1,93 @@
+#include "stats/distributions.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { MOST_TERMS = 10000, BISECTIONS = 200 };
+
+static double log_gamma(double x) {
+    int sign = 0;
+    return lgamma_r(x, &sign); /* lgamma() writes a global */
+}
+
+static double away_from_zero(double value) {
+    return fabs(value) < 1e-300 ? 1e-300 : value;
+}
+
+/* The continued fraction of the incomplete beta function (DLMF 8.17.22), by Lentz's method. */
+static double beta_fraction(double x, double a, double b) {
+    double value = 1;
+    double upper = 1;
+    double lower = 0;
+    for (int n = 1; n <= MOST_TERMS; n++) {
+        double m = floor(n / 2.0);
+        double term = n % 2 ? -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+                            : m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m));
+        lower = 1 / away_from_zero(1 + term * lower);
+        upper = away_from_zero(1 + term / upper);
+        value *= upper * lower;
+        if (fabs(upper * lower - 1) <= DBL_EPSILON) {
+            break;
+        }
+    }
+    return 1 / value;
+}
+
+/* The regularised incomplete beta function. `rest` is 1 - x, given apart to keep its digits. */
+static double incomplete_beta(double x, double rest, double a, double b) {
+    if (x <= 0 || rest <= 0) {
+        return x <= 0 ? 0 : 1;
+    }
+    double front = exp(log_gamma(a + b) - log_gamma(a) - log_gamma(b) + a * log(x) + b * log(rest));
+    if (x < (a + 1) / (a + b + 2)) {
+        return front * beta_fraction(x, a, b) / a;
+    }
+    return 1 - front * beta_fraction(rest, b, a) / b;
+}
+
+double ams_normal_upper(double z) {
+    return erfc(z / M_SQRT2) / 2;
+}
+
+double ams_f_upper(double f, double numerator_freedom, double denominator_freedom) {
+    double total = denominator_freedom + numerator_freedom * f;
+    if (isnan(total)) {
+        return NAN;
+    }
+    return incomplete_beta(denominator_freedom / total, numerator_freedom * f / total,
+                           denominator_freedom / 2, numerator_freedom / 2);
+}
+
+double ams_t_upper(double t, double freedom) {
+    double tail = ams_f_upper(t * t, 1, freedom) / 2;
+    return t > 0 ? tail : 1 - tail;
+}
+
+static double symmetric_upper(double value, double freedom) {
+    return isinf(freedom) ? ams_normal_upper(value) : ams_t_upper(value, freedom);
+}
+
+double ams_t_quantile(double probability, double freedom) {
+    if (!(probability > 0 && probability < 1 && freedom > 0)) {
+        return NAN;
+    }
+    double tail = fmin(probability, 1 - probability);
+    double low = 0;
+    double high = 1;
+    while (symmetric_upper(high, freedom) > tail) {
+        high *= 2;
+    }
+    for (int i = 0; i < BISECTIONS && high - low > DBL_EPSILON * high; i++) {
+        double middle = (low + high) / 2;
+        if (symmetric_upper(middle, freedom) > tail) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return probability < 0.5 ? -low : low;
+}
+
+double ams_normal_quantile(double probability) {
+    return ams_t_quantile(probability, INFINITY);
+}

@@ -1,0 +1,14 @@
+/* Tail areas and quantiles. */
+#ifndef AMS_STATS_DISTRIBUTIONS_H
+#define AMS_STATS_DISTRIBUTIONS_H
+
+/* The probability of exceeding the first argument. */
+double ams_normal_upper(double z);
+double ams_t_upper(double t, double freedom);
+double ams_f_upper(double f, double numerator_freedom, double denominator_freedom);
+
+/* The value below which this share lies, for 0 < probability < 1. */
+double ams_normal_quantile(double probability);
+double ams_t_quantile(double probability, double freedom);
+
+#endif

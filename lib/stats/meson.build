@@ -1,0 +1,6 @@
+library_sources += files(
+  'distributions.c',
+  'metrics.c',
+  'moments.c',
+  'relation.c',
+)

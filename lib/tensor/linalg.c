@@ -1,0 +1,73 @@
+#include "tensor/linalg.h"
+
+#include "tensor/blas.h"
+
+#include <limits.h>
+
+bool ams_cholesky(double *a, size_t n) {
+    if (n == 0) {
+        return true;
+    }
+    ams_blas_enter();
+    int info = LAPACKE_dpotrf_work(LAPACK_COL_MAJOR, 'L', (int)n, a, (int)n);
+    ams_blas_leave();
+    return info == 0;
+}
+
+void ams_cholesky_solve(const double *factor, size_t n, double *b) {
+    if (n == 0) {
+        return;
+    }
+    int size = (int)n;
+    ams_blas_enter();
+    cblas_dtrsv(CblasColMajor, CblasLower, CblasNoTrans, CblasNonUnit, size, factor, size, b, 1);
+    cblas_dtrsv(CblasColMajor, CblasLower, CblasTrans, CblasNonUnit, size, factor, size, b, 1);
+    ams_blas_leave();
+}
+
+void ams_cholesky_invert(double *factor, size_t n) {
+    if (n == 0) {
+        return;
+    }
+    ams_blas_enter();
+    LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', (int)n, factor, (int)n);
+    ams_blas_leave();
+}
+
+void ams_lower_solve(const double *factor, size_t n, double *b, size_t columns) {
+    if (n == 0 || columns == 0) {
+        return;
+    }
+    ams_blas_enter();
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, (int)n,
+                (int)columns, 1, factor, (int)n, b, (int)n);
+    ams_blas_leave();
+}
+
+static int run_svd(double *a, int rows, int columns, const Svd *svd, double *work, int work_size) {
+    ams_blas_enter();
+    int info = LAPACKE_dgesvd_work(LAPACK_COL_MAJOR, 'S', 'S', rows, columns, a, rows, svd->s,
+                                   svd->u, rows, svd->vt, (int)svd->rank, work, work_size);
+    ams_blas_leave();
+    return info;
+}
+
+ams_status ams_svd(Job *job, double *a, size_t rows, size_t columns, Svd *svd) {
+    Arena *scratch = &job->scratch;
+    size_t rank = ams_min_size(rows, columns);
+    if (rank == 0 || rows > INT_MAX / columns) {
+        return AMS_FAIL(job, AMS_ERROR_NUMERIC, "cannot decompose a matrix of %zu by %zu", rows,
+                        columns);
+    }
+    *svd = (Svd){rank, AMS_NEW(scratch, rows * rank, double), AMS_NEW(scratch, rank, double),
+                 AMS_NEW(scratch, rank * columns, double)};
+    AMS_TRY(ams_arena_status(scratch));
+    double work_size = 0;
+    run_svd(a, (int)rows, (int)columns, svd, &work_size, -1);
+    double *work = AMS_NEW(scratch, (size_t)work_size, double);
+    AMS_TRY(ams_arena_status(scratch));
+    if (run_svd(a, (int)rows, (int)columns, svd, work, (int)work_size) != 0) {
+        return AMS_FAIL(job, AMS_ERROR_NUMERIC, "a singular value decomposition did not converge");
+    }
+    return AMS_OK;
+}

@@ -1,0 +1,4 @@
+library_sources += files(
+  'blas.c',
+  'linalg.c',
+)

@@ -1,0 +1,21 @@
+project(
+  'amsurrogate',
+  'c',
+  version: '0.1.0',
+  license: 'BSD-3-Clause',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wmissing-prototypes', '-Wvla', language: 'c')
+
+public_include = include_directories('include')
+install_headers('include/amsurrogate.h')
+
+subdir('lib')
+subdir('bindings/cli')
+subdir('examples')
+if get_option('tests')
+  subdir('tests')
+endif

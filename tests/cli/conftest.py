@@ -1,0 +1,53 @@
+"""Fixtures for running the built command as a user would, in an empty folder."""
+import csv
+import io
+import os
+import pathlib
+import subprocess
+
+import pytest
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+BUILD = pathlib.Path(os.environ.get("AMS_BUILD", ROOT / "build")).resolve()
+
+
+class Command:
+    path = BUILD / "bindings" / "cli" / "amsurrogate"
+
+    def __call__(self, *words, status=0):
+        done = subprocess.run([self.path, *map(str, words)], capture_output=True, text=True)
+        assert done.returncode == status, done.stderr
+        return done
+
+    def rows(self, *words):
+        """One table of the result, as a list of dicts."""
+        return list(csv.DictReader(io.StringIO(self(*words, "--format", "csv").stdout)))
+
+    def error(self, *words, status=1):
+        """The message of a run that must fail, and print nothing else."""
+        done = self(*words, status=status)
+        assert done.stdout == ""
+        return done.stderr
+
+
+@pytest.fixture
+def ams(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Command()
+
+
+@pytest.fixture
+def root():
+    return ROOT
+
+
+@pytest.fixture
+def build():
+    return BUILD
+
+
+@pytest.fixture
+def public_data():
+    if not os.environ.get("AMS_TEST_DATA"):
+        pytest.skip("AMS_TEST_DATA is not set")
+    return ROOT / os.environ["AMS_TEST_DATA"]

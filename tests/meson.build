@@ -1,0 +1,29 @@
+# Tests reach internal functions too, so they link the library's objects, not the shared file.
+test_include = [public_include, private_include, include_directories('.')]
+test_deps = [library_deps, dependency('check')]
+test_support = static_library(
+  'test_support',
+  'support/harness.c',
+  c_args: '-DAMS_PROJECT_ROOT="@0@"'.format(meson.project_source_root()),
+  dependencies: test_deps,
+  include_directories: test_include,
+  link_with: library_parts,
+  objects: libamsurrogate.extract_all_objects(recursive: false),
+)
+
+# Each name is folder/name, for the file folder/test_name.c.
+c_tests = [
+  'base/arena',
+]
+
+foreach name : c_tests
+  parts = name.split('/')
+  program = executable(
+    'test_' + name.underscorify(),
+    parts[0] / 'test_' + parts[1] + '.c',
+    dependencies: test_deps,
+    include_directories: test_include,
+    link_with: test_support,
+  )
+  test(name, program, timeout: 600)
+endforeach
