@@ -1,0 +1,5 @@
+library_sources += files(
+  'evaluate.c',
+  'parse.c',
+  'scanner.c',
+)
