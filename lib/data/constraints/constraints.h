@@ -27,12 +27,15 @@ typedef struct {
 ams_status ams_constraints_parse(Job *job, const Space *space, const char *text,
                                  Constraints *constraints);
 
-/* These three allocate nothing, and may be called from any thread. Comparisons forgive rounding,
+/* The rest allocate nothing, and may be called from any thread. Comparisons forgive rounding,
  * and one of an undefined value, such as 1/0, is neither true nor false. */
 bool ams_constraints_hold(const Constraints *constraints, const double *setting);
 
 /* The first constraint that the setting breaks, or NULL. */
 const Constraint *ams_constraints_broken(const Constraints *constraints, const double *setting);
+
+/* Whether any of them mentions this factor. */
+bool ams_constraints_involve(const Constraints *constraints, size_t factor);
 
 /* 0 if they all hold. It shrinks as a setting nears the allowed region, so it can guide a search.
  */

@@ -106,3 +106,15 @@ double ams_constraints_violation(const Constraints *constraints, const double *s
     }
     return violation;
 }
+
+bool ams_constraints_involve(const Constraints *constraints, size_t factor) {
+    for (size_t i = 0; i < constraints->count; i++) {
+        for (size_t k = 0; k < constraints->items[i].length; k++) {
+            const Instruction *step = &constraints->items[i].program[k];
+            if (step->operation == OP_FACTOR && step->factor == factor) {
+                return true;
+            }
+        }
+    }
+    return false;
+}

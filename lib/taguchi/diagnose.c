@@ -1,0 +1,162 @@
+/* What limits an analysis. A message about the layout does not name the target, so that several
+ * targets give it once. */
+#include "taguchi/analysis.h"
+
+#include "stats/crosstab.h"
+
+#include <math.h>
+
+static const char *axis_name(const Analysis *analysis, size_t axis) {
+    return analysis->terms->items[axis < analysis->factors ? FIRST_FACTOR_TERM + axis : BLOCK_TERM]
+        .name;
+}
+
+static bool has_levels(const Analysis *analysis, const Observations *observed, size_t axis) {
+    return !analysis->axes[axis].continuous && !isnan(observed->points[axis]);
+}
+
+static LevelColumn column_of(const Analysis *analysis, const Observations *observed, size_t axis) {
+    return (LevelColumn){observed->points + axis, analysis->width, analysis->axes[axis].count};
+}
+
+/* "a and b" for the pair of axes that is furthest from orthogonal, or NULL if none is. */
+static const char *least_orthogonal_pair(const Analysis *analysis, const Observations *observed) {
+    Arena *scratch = &analysis->job->scratch;
+    const char *pair = NULL;
+    double worst = 0;
+    for (size_t a = 0; a < analysis->width; a++) {
+        for (size_t b = a + 1; has_levels(analysis, observed, a) && b < analysis->width; b++) {
+            if (!has_levels(analysis, observed, b)) {
+                continue;
+            }
+            Crosstab counts = ams_crosstab(scratch, column_of(analysis, observed, a),
+                                           column_of(analysis, observed, b), observed->count);
+            if (!counts.orthogonal && counts.cramers_v > worst) {
+                worst = counts.cramers_v;
+                pair = ams_format(scratch, "%s and %s", axis_name(analysis, a),
+                                  axis_name(analysis, b));
+            }
+        }
+    }
+    return pair;
+}
+
+static void check_orthogonality(Analysis *analysis) {
+    const char *in_runs = least_orthogonal_pair(analysis, &analysis->mean.runs);
+    const char *in_specimens = least_orthogonal_pair(analysis, &analysis->specimens);
+    bool in_sn =
+        ams_has_response(&analysis->sn) && least_orthogonal_pair(analysis, &analysis->sn.runs);
+    analysis->orthogonal = !in_runs && !in_specimens && !in_sn;
+    if (in_runs && in_specimens) {
+        ams_warn(analysis->warnings, "not_orthogonal",
+                 "the array is not orthogonal: the levels of %s do not meet equally often. If it "
+                 "should be, look for a mistyped or missing run. Tests and best levels allow for "
+                 "it, as do the adj_ columns; plain averages mix the factors' effects",
+                 in_runs);
+    } else if (in_runs || in_specimens) {
+        ams_warn(analysis->warnings, "unequal_replicates",
+                 "the settings differ in their number of specimens or in their blocks, so the %s "
+                 "are not orthogonal. Tests and best levels allow for it, as do the adj_ columns",
+                 in_runs ? "runs" : "specimens");
+    }
+}
+
+static void warn_of_continuous_factors(Analysis *analysis) {
+    for (size_t j = 0; j < analysis->factors; j++) {
+        if (analysis->axes[j].continuous) {
+            analysis->orthogonal = false;
+            ams_warn(analysis->warnings, "continuous_factor",
+                     "%s has too many values to serve as levels, so it is fitted as a straight "
+                     "line and shown at its two ends; a fitted model can follow a curve",
+                     axis_name(analysis, j));
+        }
+    }
+}
+
+/* The other aliased terms: all of them, or those that overlap term `t` by themselves. */
+static const char *aliases_of(const Analysis *analysis, const Response *response, size_t t,
+                              bool direct) {
+    Arena *scratch = &analysis->job->scratch;
+    const char **names = AMS_NEW(scratch, analysis->terms->count, const char *);
+    size_t count = 0;
+    for (size_t other = 0; names && other < analysis->terms->count; other++) {
+        const AnovaTerm *terms = response->terms;
+        if (other != t && ams_is_aliased(&terms[other]) &&
+            (!direct ||
+             ams_anova_overlap(scratch, &response->anova, &terms[t], &terms[other]) > 0)) {
+            names[count++] = analysis->terms->items[other].name;
+        }
+    }
+    return ams_join(scratch, names, count);
+}
+
+static void warn_of_alias(const Analysis *analysis, const Response *response, size_t t) {
+    Arena *scratch = &analysis->job->scratch;
+    const char *direct = aliases_of(analysis, response, t, true);
+    const char *others = *direct ? direct : aliases_of(analysis, response, t, false);
+    const char *cause = *others ? ams_format(scratch, "it is aliased with %s%s",
+                                             *direct ? "" : "a combination of ", others)
+                                : "some of its levels or their combinations have no run";
+    ams_warn(analysis->warnings, "aliased_terms",
+             "%s cannot be estimated%s: %s. Leave a term out, or add runs that vary it alone",
+             analysis->terms->items[t].name,
+             response->terms[t].adjusted.freedom > 0 ? " in full" : "", cause);
+}
+
+static void check_error(const Analysis *analysis, const Response *response) {
+    Squares residual = response->anova.residual;
+    if (residual.freedom == 0) {
+        ams_warn(analysis->warnings, "no_residual_freedom",
+                 "the ANOVA of %s has no F, p or interval: its terms use all %zu degrees of "
+                 "freedom, and leave no residual to test against. Pool the weakest terms, or "
+                 "test more %s",
+                 response->title, response->anova.total.freedom,
+                 response->by_specimen ? "specimens" : "settings");
+    } else if (residual.ss == 0) {
+        ams_warn(analysis->warnings, "exact_fit",
+                 "the ANOVA of %s of '%s' has no F or p: the terms fit the values exactly",
+                 response->title, analysis->target);
+    }
+    double p = ams_f_test(ams_lack_of_fit(response), response->pure_error);
+    if (p < 1 - analysis->level) {
+        ams_warn(analysis->warnings, "lack_of_fit",
+                 "the runs of '%s' stray from the ANOVA's terms by more than replicates scatter "
+                 "(p = %.2g), so factors probably interact; confirm the best levels by a test",
+                 analysis->target, p);
+    }
+}
+
+static void check_response(const Analysis *analysis, const Response *response) {
+    for (size_t t = 0; t < analysis->terms->count; t++) {
+        if (ams_is_aliased(&response->terms[t])) {
+            warn_of_alias(analysis, response, t);
+        }
+    }
+    check_error(analysis, response);
+    if (isnan(ams_response_at(analysis, response, analysis->best).value)) {
+        ams_warn(analysis->warnings, "best_not_estimable",
+                 "aliased terms leave the best levels for '%s' in doubt, and without a prediction",
+                 analysis->target);
+    }
+}
+
+static void warn_of_ties(const Analysis *analysis) {
+    for (size_t j = 0; j < analysis->factors; j++) {
+        const char *tied = ams_tied_levels(analysis, j);
+        if (*tied) {
+            ams_warn(analysis->warnings, "tied_levels", "for '%s', %s = %s ties with %s",
+                     analysis->target, axis_name(analysis, j),
+                     ams_level_text(analysis, j, (size_t)analysis->best[j]), tied);
+        }
+    }
+}
+
+void ams_analysis_diagnose(Analysis *analysis) {
+    check_orthogonality(analysis);
+    warn_of_continuous_factors(analysis);
+    if (ams_has_response(&analysis->sn)) {
+        check_response(analysis, &analysis->sn);
+    }
+    check_response(analysis, &analysis->mean);
+    warn_of_ties(analysis);
+}
