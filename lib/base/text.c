@@ -4,9 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-enum { MOST_JOINED = 60, LONGEST_COMPARED = 96 };
+enum { MOST_JOINED = 60, MOST_LISTED = 10, LONGEST_COMPARED = 96 };
 
 static bool reserve(Text *text, size_t extra) {
     size_t needed = text->length + extra + 1;
@@ -134,8 +133,85 @@ size_t ams_split(Arena *arena, const char *text, char separator, const char ***p
     return count;
 }
 
+unsigned ams_next_character(const char **text) {
+    unsigned code = (unsigned char)*(*text)++;
+    int following = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0);
+    code &= following > 0 ? 0x3FU >> following : 0xFFU;
+    for (; following > 0 && (**text & 0xC0) == 0x80; following--) {
+        code = code << 6 | (*(*text)++ & 0x3FU);
+    }
+    return code;
+}
+
+/* Lower case for the Latin, Greek and Cyrillic alphabets, and one form of each dash and mu. */
+static unsigned fold(unsigned code) {
+    if ((code >= 'A' && code <= 'Z') || (code >= 0xC0 && code <= 0xDE && code != 0xD7) ||
+        (code >= 0x391 && code <= 0x3A9) || (code >= 0x410 && code <= 0x42F)) {
+        return code + 0x20;
+    }
+    if ((code >= 0x100 && code <= 0x137) || (code >= 0x14A && code <= 0x177)) {
+        return code | 1;
+    }
+    if ((code >= 0x139 && code <= 0x148) || (code >= 0x179 && code <= 0x17E)) {
+        return code + code % 2;
+    }
+    if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212) {
+        return '-';
+    }
+    return code == 0xB5 ? 0x3BC : code;
+}
+
+/* The next character as names are compared; 0 at `end`, or at a full stop just before it. */
+static unsigned next_folded(const char **text, const char *start, const char *end) {
+    if (*text == end || (**text == '.' && *text + 1 == end && *text > start)) {
+        return 0;
+    }
+    size_t spaces = **text == '_' || isspace((unsigned char)**text) ? strspn(*text, " \t\n_") : 0;
+    *text += spaces;
+    return spaces > 0 ? ' ' : fold(ams_next_character(text));
+}
+
+static bool same_span(const char *a, size_t a_length, const char *b, size_t b_length) {
+    const char *next_a = a;
+    const char *next_b = b;
+    for (;;) {
+        unsigned code = next_folded(&next_a, a, a + a_length);
+        if (code != next_folded(&next_b, b, b + b_length)) {
+            return false;
+        }
+        if (code == 0) {
+            return true;
+        }
+    }
+}
+
 bool ams_same_name(const char *a, const char *b) {
-    return strcasecmp(a, b) == 0;
+    return same_span(a, strlen(a), b, strlen(b));
+}
+
+bool ams_is_one_of(const char *name, const char *choices) {
+    size_t name_length = strlen(name);
+    unsigned char first = (unsigned char)tolower((unsigned char)*name);
+    while (*choices) {
+        const char *end = strchrnul(choices, '|');
+        if ((first >= 0x80 || first == (unsigned char)*choices) &&
+            same_span(name, name_length, choices, (size_t)(end - choices))) {
+            return true;
+        }
+        choices = end + (*end != '\0');
+    }
+    return false;
+}
+
+void ams_listed_add(Listed *listed, size_t number) {
+    if (listed->count++ < MOST_LISTED) {
+        ams_text_add_item(&listed->text, ", ", "%zu", number);
+    }
+}
+
+const char *ams_listed_text(const Listed *listed, const char *noun) {
+    return ams_format(listed->text.arena, "%s%s %s%s", noun, ams_plural(listed->count),
+                      ams_text_string(&listed->text), listed->count > MOST_LISTED ? ", ..." : "");
 }
 
 static size_t least(size_t a, size_t b) {

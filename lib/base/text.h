@@ -42,8 +42,27 @@ const char *ams_join(Arena *arena, const char *const *items, size_t count);
  * separators, and are kept. */
 size_t ams_split(Arena *arena, const char *text, char separator, const char ***pieces);
 
-/* Whether two names or labels differ at most in letter case. */
+/* Reads one character of UTF-8, and moves past it. */
+unsigned ams_next_character(const char **text);
+
+/* Whether two names or labels differ at most in letter case, the kind of dash, spaces against
+ * underscores, or a full stop at the end. */
 bool ams_same_name(const char *a, const char *b);
+
+/* Whether it is the same name as one of the choices, which are in lower case: "a|b|c". */
+bool ams_is_one_of(const char *name, const char *choices);
+
+/* Numbers of lines or rows for a message: all are counted, and the first few named. Start from
+ * {.text.arena = ...}. */
+typedef struct {
+    Text text;
+    size_t count;
+} Listed;
+
+void ams_listed_add(Listed *listed, size_t number);
+
+/* "line 4", or "lines 4, 9, ...". */
+const char *ams_listed_text(const Listed *listed, const char *noun);
 
 /* "; did you mean 'x'?" for the candidate nearest to a misspelt name, or "" if none is near. */
 const char *ams_suggest(Arena *arena, const char *name, const char *const *candidates,

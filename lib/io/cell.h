@@ -3,8 +3,36 @@
 #define AMS_IO_CELL_H
 
 #include "base/table.h"
+#include "io/numeral.h"
 
-/* Puts the next cell of `table` from text: empty, a number or a label. */
-void ams_cell_put(Arena *scratch, ams_table *table, const char *text, size_t length);
+/* A copy of UTF-8 text without what cannot be seen: spaces around it, control characters, and
+ * other ways to encode the same letter. */
+const char *ams_cell_clean(Arena *arena, const char *text, size_t length);
+
+/* Whether it is empty, a spreadsheet's error, or one of the usual spellings of "not measured". */
+bool ams_cell_is_missing(const char *text);
+
+/* Whether it is a spreadsheet's error, such as #DIV/0!. */
+bool ams_cell_is_error(const char *text);
+
+/* Whether it is a number in some notation, with or without a unit. */
+bool ams_cell_is_quantity(const char *text);
+
+/* Without the apostrophe that keeps a spreadsheet from running a label as a formula. */
+const char *ams_cell_unguarded(const char *text);
+
+/* How to read the cells of one column, which some spellings need the others to settle. */
+typedef struct {
+    Notation notation;
+    bool has_signs;     /* the levels + and -, so that a dash is not a gap */
+    bool has_thousands; /* "1,200" is a number here, and no slip of the decimal mark */
+    bool has_labels;
+    bool has_unit; /* the same beside every number */
+} ColumnStyle;
+
+ColumnStyle ams_column_style(const char *const *cells, size_t count, Notation notation);
+
+/* Puts the next cell of `table` from clean text: empty, a number or a label. */
+void ams_cell_put(ams_table *table, const ColumnStyle *style, const char *text);
 
 #endif

@@ -38,13 +38,23 @@ static ams_status fill_numbers(Job *job, ams_table *single, const double *values
 }
 
 static ams_status fill_text(Job *job, ams_table *single, const char *const *values, size_t rows) {
+    const char **cells = AMS_NEW(&job->scratch, rows, const char *);
+    MarkVotes votes = {0};
+    AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t row = 0; row < rows; row++) {
         const char *text = values[row] ? values[row] : "";
         if (!ams_is_utf8(text)) {
             return AMS_FAIL(job, AMS_ERROR_DATA, "%s is not UTF-8 text",
                             ams_table_place(&job->scratch, single, row, 0));
         }
-        ams_cell_put(&job->scratch, single, text, strlen(text));
+        cells[row] = ams_cell_clean(&job->scratch, text, strlen(text));
+        ams_marks_vote(&votes, cells[row]);
+    }
+    Notation notation = {.mark = votes.commas > votes.points ? ',' : '.'};
+    ColumnStyle style = ams_column_style(cells, rows, notation);
+    style.has_thousands &= votes.commas + votes.points > 0; /* "1,200" alone could be either */
+    for (size_t row = 0; row < rows; row++) {
+        ams_cell_put(single, &style, cells[row]);
     }
     return ams_arena_status(&job->scratch);
 }

@@ -11,8 +11,10 @@ bool ams_csv_needs_guard(const char *label) {
     return first && strchr("=+-@\t\r", first) && !ams_number_parse(label, &number);
 }
 
-static void write_label(Text *out, const char *label) {
-    const char *quote = strpbrk(label, ",;\"\t\r\n") ? "\"" : "";
+/* In a table of one column, a space too could be taken for the separator. */
+static void write_label(Text *out, const char *label, bool is_alone) {
+    bool needs_quotes = strpbrk(label, ",;|\"\t\r\n") || (is_alone && strchr(label, ' '));
+    const char *quote = needs_quotes ? "\"" : "";
     ams_text_add(out, "%s%s", quote, ams_csv_needs_guard(label) ? "'" : "");
     for (; *label; label++) {
         ams_text_append(out, *label == '"' ? "\"\"" : label, *label == '"' ? 2 : 1);
@@ -20,25 +22,27 @@ static void write_label(Text *out, const char *label) {
     ams_text_append(out, quote, strlen(quote));
 }
 
-static void write_cell(Text *out, const Column *column, size_t row) {
+static void write_cell(Text *out, const Column *column, size_t row, bool is_alone) {
     double number = column->numbers[row];
     if (!isnan(number) && (!column->texts[row] || column->label_count == 0)) {
         NumberText digits = ams_number_exact(number);
         ams_text_append(out, digits.text, strlen(digits.text));
     } else if (column->texts[row]) {
-        write_label(out, column->texts[row]);
+        write_label(out, column->texts[row], is_alone);
+    } else if (is_alone) { /* an empty line would not count as a row */
+        ams_text_append(out, "NA", 2);
     }
 }
 
 void ams_csv_write(Text *out, const ams_table *table) {
     size_t count = table->column_count;
     for (size_t j = 0; j < count; j++) {
-        write_label(out, table->columns[j].name);
+        write_label(out, table->columns[j].name, count == 1);
         ams_text_append(out, j + 1 < count ? "," : "\n", 1);
     }
     for (size_t row = 0; row < table->rows; row++) {
         for (size_t j = 0; j < count; j++) {
-            write_cell(out, &table->columns[j], row);
+            write_cell(out, &table->columns[j], row, count == 1);
             ams_text_append(out, j + 1 < count ? "," : "\n", 1);
         }
     }

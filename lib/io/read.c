@@ -1,93 +1,111 @@
+/* A file becomes a grid; the grid, a header and a body; and the body's text, cells. */
 #include "io/read.h"
 
+#include "io/body.h"
 #include "io/cell.h"
-#include "io/file.h"
-
-#include <csv.h>
-#include <iconv.h>
-#include <string.h>
-
-static const size_t MOST_BYTES = (size_t)1 << 30;
+#include "io/load.h"
+#include "io/totals.h"
 
 static const OptionSpec OPTIONS[] = {
-    {"encoding", OPTION_TEXT, "UTF-8", .help = "The file's encoding, such as windows-1252"},
+    {"header", OPTION_INTEGER, .low = 0, .high = 1e9,
+     .help = "The line that names the columns, or 0 if none does; by default, it is found"},
+    {"summary_rows", OPTION_CHOICE, "drop", "What to do with rows of totals, means and the like",
+     .choices = "drop keep"},
     {0},
 };
 
-const Action ams_read_action = {"read", "Reads the table in a file", AMS_OPTION_TABLES(OPTIONS),
-                                NULL};
+const Action ams_read_action = {"read", "Reads the table in a file",
+                                AMS_OPTION_TABLES(ams_file_options, OPTIONS), NULL};
 
+/* A column of the table: where it is in the grid, and how its cells are read. */
 typedef struct {
-    Job *job;
-    ams_table *table;
-    bool past_header;
-    size_t fields; /* so far in this record */
-    size_t ragged_row;
-} Reader;
+    size_t place;
+    ColumnStyle style;
+} Source;
 
-static ams_status decode(Job *job, const char *path, const char *encoding, Text *text) {
-    size_t room = 3 * text->length;
-    char *decoded = AMS_NEW(&job->scratch, room + 1, char);
+static void warn_of_errors(Job *job, const Grid *body, const char *const *cells, const char *name,
+                           Warnings *warnings) {
+    Listed lines = {.text.arena = &job->scratch};
+    for (size_t i = 0; i < body->count; i++) {
+        if (ams_cell_is_error(cells[i])) {
+            ams_listed_add(&lines, body->rows[i].line);
+        }
+    }
+    if (lines.count > 0) {
+        ams_warn(warnings, "error_cells",
+                 "%s, column '%s': %zu spreadsheet error%s, read as empty (%s)", body->source, name,
+                 lines.count, ams_plural(lines.count), ams_listed_text(&lines, "line"));
+    }
+}
+
+/* Adds every column that has a name or a cell. */
+static ams_status add_columns(Job *job, const Grid *body, const Header *header, Notation notation,
+                              Source *sources, ams_table *table) {
+    const char **cells = AMS_NEW(&job->scratch, body->count, const char *);
     AMS_TRY(ams_arena_status(&job->scratch));
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        return AMS_FAIL(job, AMS_ERROR_OPTION, "option 'encoding': '%s' is not known", encoding);
+    for (size_t j = 0; j < body->width; j++) {
+        const char *name = ams_header_name(&job->scratch, header, j);
+        bool is_used = *name;
+        for (size_t i = 0; i < body->count; i++) {
+            cells[i] = ams_grid_cell(&body->rows[i], j);
+            is_used |= *cells[i] != '\0';
+        }
+        if (is_used) {
+            size_t position = table->column_count;
+            name = *name ? name : ams_format(&job->scratch, "column_%zu", position + 1);
+            sources[position] = (Source){j, ams_column_style(cells, body->count, notation)};
+            ams_table_add_raw_column(table, name);
+            warn_of_errors(job, body, cells, name, &table->warnings);
+        }
+        AMS_TRY(ams_table_status(table));
+        AMS_TRY(ams_job_poll(job));
     }
-    char *out = decoded;
-    size_t outcome = iconv(converter, &text->data, &text->length, &out, &room);
-    iconv_close(converter);
-    if (outcome == (size_t)-1) {
-        return AMS_FAIL(job, AMS_ERROR_DATA, "%s is not %s text; set option 'encoding'", path,
-                        encoding);
-    }
-    text->data = decoded + (strncmp(decoded, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-    text->length = (size_t)(out - text->data);
     return AMS_OK;
 }
 
-static void take_field(void *field, size_t length, void *data) {
-    Reader *reader = data;
-    Arena *scratch = &reader->job->scratch;
-    if (!reader->past_header) {
-        ams_table_add_raw_column(reader->table, ams_copy_trimmed(scratch, field, length));
-    } else if (reader->fields < reader->table->column_count) {
-        ams_cell_put(scratch, reader->table, field, length);
-    } else if (!reader->ragged_row) {
-        reader->ragged_row = reader->table->rows;
+static ams_status fill_table(Job *job, const Grid *body, const Header *header, Notation notation,
+                             ams_table *table) {
+    Source *sources = AMS_NEW(&job->scratch, body->width, Source);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    ams_table_reserve(table, body->count);
+    table->lines = AMS_NEW(&table->arena, body->count, size_t);
+    AMS_TRY(add_columns(job, body, header, notation, sources, table));
+    for (size_t i = 0; i < body->count; i++) {
+        table->lines[i] = body->rows[i].line;
+        for (size_t j = 0; j < table->column_count; j++) {
+            ams_cell_put(table, &sources[j].style, ams_grid_cell(&body->rows[i], sources[j].place));
+        }
+        AMS_TRY(ams_job_poll(job));
     }
-    reader->fields++;
+    return AMS_OK;
 }
 
-static void end_record(int terminator, void *data) {
-    (void)terminator;
-    Reader *reader = data;
-    for (; reader->past_header && reader->fields < reader->table->column_count; reader->fields++) {
-        ams_table_put_text(reader->table, NULL);
+static ams_status read_file(Job *job, const char *path, const Config *config, ams_table *table) {
+    Grids grids;
+    Header header;
+    Grid body;
+    Notation notation;
+    Warnings *warnings = &table->warnings;
+    table->source = ams_copy_text(&table->arena, path);
+    AMS_TRY(ams_grids_load(job, path, config, false, warnings, &grids));
+    if (grids.count == 0 || grids.items->count == 0) {
+        return AMS_FAIL(job, AMS_ERROR_DATA, "%s is empty; save or export the table again",
+                        grids.count > 0 ? grids.items->source : path);
     }
-    reader->past_header = true;
-    reader->fields = 0;
+    AMS_TRY(ams_header_find(job, config, grids.items, warnings, &header));
+    AMS_TRY(ams_body_find(job, grids.items, &header, warnings, &body));
+    AMS_TRY(ams_notation_find(job, config, &body, &notation));
+    if (ams_config_is(config, "summary_rows", "drop")) {
+        AMS_TRY(ams_totals_remove(job, &body, notation, warnings));
+    }
+    return fill_table(job, &body, &header, notation, table);
 }
 
 static ams_status read_table(Job *job, const char *path, const ams_options *options,
                              ams_table *table) {
     Config config;
-    Text text;
     AMS_TRY(ams_config_resolve(job, &ams_read_action, NULL, options, &config));
-    AMS_TRY(ams_file_read(job, path, MOST_BYTES, &text));
-    AMS_TRY(decode(job, path, ams_config_text(&config, "encoding"), &text));
-    table->source = ams_copy_text(&table->arena, path);
-
-    Reader reader = {.job = job, .table = table};
-    struct csv_parser parser;
-    csv_init(&parser, CSV_APPEND_NULL);
-    size_t parsed = csv_parse(&parser, text.data, text.length, take_field, end_record, &reader);
-    csv_fini(&parser, take_field, end_record, &reader);
-    csv_free(&parser);
-    if (reader.ragged_row) {
-        return AMS_FAIL(job, AMS_ERROR_DATA, "%s: row %zu has more cells than the header", path,
-                        reader.ragged_row);
-    }
-    return parsed == text.length ? AMS_OK : AMS_ERROR_MEMORY;
+    return read_file(job, path, &config, table);
 }
 
 ams_status ams_table_read(ams_context *ctx, const char *path, const ams_options *options,

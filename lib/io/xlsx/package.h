@@ -1,0 +1,36 @@
+/* A workbook is a zip archive of XML parts. Each is parsed as it is unpacked. */
+#ifndef AMS_IO_XLSX_PACKAGE_H
+#define AMS_IO_XLSX_PACKAGE_H
+
+#include "base/job.h"
+
+#include <zip.h>
+
+typedef struct {
+    Job *job;
+    const char *path;
+    zip_t *zip;
+    size_t unpacked; /* bytes so far */
+} Package;
+
+/* `bytes` must outlast the package. After a success, the caller must close it. */
+ams_status ams_package_open(Job *job, const char *path, const Text *bytes, Package *package);
+void ams_package_close(Package *package);
+
+bool ams_package_has(const Package *package, const char *part);
+
+/* Names come without their namespace. `end` gets the text since the last tag, which is lent. */
+typedef struct {
+    ams_status (*start)(void *state, const char *name, const char **attributes);
+    ams_status (*end)(void *state, const char *name, const char *text); /* may be NULL */
+    void *state;
+} XmlVisitor;
+
+ams_status ams_package_parse(Package *package, const char *part, XmlVisitor visitor);
+
+/* The attribute's value, or "". */
+const char *ams_xml_attribute(const char **attributes, const char *name);
+
+ams_status ams_package_refuse(const Package *package, const char *reason);
+
+#endif

@@ -1,0 +1,134 @@
+#include "io/xlsx/sheet.h"
+
+#include "io/cell.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Package *package;
+    const Values *values;
+    GridBuilder builder;
+    RichText rich;
+    size_t line;
+    size_t merged; /* cells filled from merged ones so far */
+    /* The cell being read. */
+    size_t column, style;
+    char type[sizeof "inlineStr"];
+    const char *text;
+} SheetReader;
+
+typedef struct {
+    size_t column; /* from 1; 0 if there is none */
+    size_t line;
+} Reference;
+
+/* Of "AB12". */
+static Reference parse_reference(const char *text) {
+    size_t column = 0;
+    for (; *text >= 'A' && *text <= 'Z'; text++) {
+        column = ams_min_size(26 * column + (size_t)(*text - 'A' + 1), AMS_MOST_COLUMNS + 1);
+    }
+    return (Reference){column, strtoul(text, NULL, 10)};
+}
+
+static size_t first_row_from(const Grid *grid, size_t line) {
+    size_t low = 0;
+    for (size_t high = grid->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (grid->rows[middle].line < line) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* A cell merged down several rows is stored in the first, but gives its value to all. */
+static ams_status spread_merged(SheetReader *reader, const char *range) {
+    Grid *grid = reader->builder.grid;
+    const char *colon = strchr(range, ':');
+    Reference top = parse_reference(range);
+    size_t last_line = colon ? parse_reference(colon + 1).line : 0;
+    size_t first = first_row_from(grid, top.line);
+    if (top.column == 0 || first == grid->count || grid->rows[first].line != top.line) {
+        return AMS_OK;
+    }
+    const char *text = ams_grid_cell(&grid->rows[first], top.column - 1);
+    for (size_t i = first + 1; i < grid->count && grid->rows[i].line <= last_line; i++) {
+        if (++reader->merged > AMS_MOST_CELLS) {
+            return ams_package_refuse(reader->package, "its merged cells overlap");
+        }
+        /* What is merged at the end of a row is a result, and was measured only once. */
+        if (top.column < grid->rows[i].count) {
+            grid->rows[i].cells[top.column - 1] = text;
+        }
+    }
+    return AMS_OK;
+}
+
+static void start_cell(SheetReader *reader, const char **attributes) {
+    size_t column = parse_reference(ams_xml_attribute(attributes, "r")).column;
+    reader->column = column > 0 ? column - 1 : reader->builder.row.fields;
+    reader->style = strtoul(ams_xml_attribute(attributes, "s"), NULL, 10);
+    strncpy(reader->type, ams_xml_attribute(attributes, "t"), sizeof reader->type - 1);
+    reader->text = "";
+}
+
+static ams_status start_element(void *state, const char *name, const char **attributes) {
+    SheetReader *reader = state;
+    if (strcmp(name, "c") == 0) {
+        start_cell(reader, attributes);
+    } else if (strcmp(name, "row") == 0) {
+        size_t line = strtoul(ams_xml_attribute(attributes, "r"), NULL, 10);
+        reader->builder.row.after_gap |= line > reader->line + 1;
+        reader->line = ams_max_size(line, reader->line + 1);
+    } else if (strcmp(name, "mergeCell") == 0) {
+        return spread_merged(reader, ams_xml_attribute(attributes, "ref"));
+    }
+    ams_rich_text_start(&reader->rich, name);
+    return AMS_OK;
+}
+
+static ams_status take_value(SheetReader *reader, const char *stored) {
+    Arena *arena = &reader->package->job->scratch;
+    if (strcmp(reader->type, "s") == 0 && *stored) {
+        size_t index = strtoul(stored, NULL, 10);
+        if (index >= reader->values->string_count) {
+            return ams_package_refuse(reader->package, "a cell's text is missing");
+        }
+        reader->text = reader->values->strings[index];
+    } else if (strcmp(reader->type, "b") == 0) {
+        reader->text = *stored == '1' ? "TRUE" : "FALSE";
+    } else if (*reader->type && strcmp(reader->type, "n") != 0) {
+        reader->text = ams_cell_clean(arena, stored, strlen(stored));
+    } else if (*stored) {
+        reader->text = ams_values_number(arena, reader->values, reader->style, stored);
+    }
+    return AMS_OK;
+}
+
+static ams_status end_element(void *state, const char *name, const char *text) {
+    SheetReader *reader = state;
+    if (strcmp(name, "v") == 0) {
+        AMS_TRY(take_value(reader, text));
+    } else if (strcmp(name, "c") == 0) {
+        ams_grid_put(&reader->builder, reader->column, reader->text);
+    } else if (strcmp(name, "row") == 0) {
+        ams_grid_end_row(&reader->builder, reader->line);
+    } else if (strcmp(name, "f") == 0) { /* stays if the formula was never calculated */
+        reader->text = ams_format(reader->rich.text.arena, "=%s", text);
+    } else if (strcmp(name, "is") == 0) {
+        reader->text = ams_rich_text_take(&reader->rich);
+    } else {
+        ams_rich_text_end(&reader->rich, name, text);
+    }
+    return reader->builder.status;
+}
+
+ams_status ams_sheet_read(Package *package, const char *part, const Values *values, Grid *grid) {
+    SheetReader reader = {package, values, ams_grid_builder(package->job, grid),
+                          .rich.text.arena = &package->job->scratch, .text = ""};
+    return ams_package_parse(package, part, (XmlVisitor){start_element, end_element, &reader});
+}

@@ -1,0 +1,10 @@
+/* One sheet of a workbook. */
+#ifndef AMS_IO_XLSX_SHEET_H
+#define AMS_IO_XLSX_SHEET_H
+
+#include "io/grid.h"
+#include "io/xlsx/values.h"
+
+ams_status ams_sheet_read(Package *package, const char *part, const Values *values, Grid *grid);
+
+#endif
