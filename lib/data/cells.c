@@ -1,20 +1,15 @@
 #include "data/cells.h"
 
+#include "data/labels.h"
+
 #include <math.h>
 
 enum { MOST_LISTED_LEVELS = 10, MOST_DECIMALS = 9 };
 
-static ams_status refuse_label(Job *job, const ams_table *table, size_t row, size_t column,
-                               const char *cure) {
-    return AMS_FAIL(job, AMS_ERROR_DATA, "%s: '%s' is not a number; %s",
-                    ams_table_place(&job->scratch, table, row, column),
-                    ams_table_text(table, row, column), cure);
-}
-
 ams_status ams_require_numbers(Job *job, const ams_table *table, size_t column, const char *cure) {
     for (size_t row = 0; row < table->rows; row++) {
         if (isnan(ams_table_number(table, row, column)) && ams_table_text(table, row, column)) {
-            return refuse_label(job, table, row, column, cure);
+            return ams_refuse_label(job, table, row, column, cure);
         }
     }
     return AMS_OK;
@@ -69,16 +64,14 @@ ams_status ams_factor_from_data(Job *job, const ams_table *table, size_t column,
         values[numbers] = ams_table_number(table, rows ? rows[i] : i, column);
         numbers += !isnan(values[numbers]);
     }
-    if (2 * numbers < count) {
-        return ams_factor_from_labels(job, table, column, rows, count, factor);
-    }
-    for (size_t i = 0; i < count; i++) {
-        size_t row = rows ? rows[i] : i;
-        if (isnan(ams_table_number(table, row, column))) {
-            return refuse_label(job, table, row, column,
+    size_t slip = ams_first_slip(table, column, rows, count, false);
+    if (slip != AMS_NOT_FOUND) {
+        return ams_refuse_label(job, table, slip, column,
                                 "correct it or, if this column holds labels, name the column in "
                                 "option 'categorical'");
-        }
+    }
+    if (numbers < count) {
+        return ams_factor_from_labels(job, table, column, rows, count, factor);
     }
     const char *name = table->columns[column].name;
     size_t distinct = ams_distinct_numbers(values, count);
@@ -98,7 +91,7 @@ ams_status ams_factor_read(Job *job, const Factor *factor, const ams_table *tabl
     }
     if (factor->type != FACTOR_CATEGORY) {
         *value = ams_table_number(table, row, column) + 0.0; /* -0 is the same setting as 0 */
-        return isnan(*value) ? refuse_label(job, table, row, column, "correct it") : AMS_OK;
+        return isnan(*value) ? ams_refuse_label(job, table, row, column, "correct it") : AMS_OK;
     }
     const char *label = ams_table_label(arena, table, row, column);
     size_t index = ams_factor_find_label(factor, label);

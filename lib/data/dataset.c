@@ -2,12 +2,12 @@
 
 #include "data/cells.h"
 #include "data/space_sheet.h"
+#include "data/targets.h"
+#include "io/numeral.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_ROWS_NAMED = 10 };
 
 /* Squares and sums of anything smaller stay finite. */
 static const double LARGEST_VALUE = 1e100;
@@ -16,7 +16,10 @@ static const OptionSpec OPTIONS[] = {
     {"factors", OPTION_TEXT,
      .help = "The columns that you set: a,b,c or first:last. Required, "
              "unless a space names them"},
-    {"targets", OPTION_TEXT, .help = "The columns that you measured. Required"},
+    {"targets", OPTION_TEXT,
+     .help = "The columns that you measured. Required, unless replicates names them"},
+    {"replicates", OPTION_TEXT,
+     .help = "Targets whose replicates stand side by side: uts=uts_1:uts_3; cost=c1,c2"},
     {"categorical", OPTION_TEXT, .help = "Factors to treat as labels, even if they hold numbers"},
     {"batch_column", OPTION_TEXT, .help = "The column that names each specimen's batch"},
     {"space", OPTION_TABLE,
@@ -32,7 +35,8 @@ typedef struct {
     const ams_table *table;
     const ams_table *sheet; /* of the space, or NULL */
     NameList columns;
-    Selection factors, targets, categorical, batch;
+    Selection factors, categorical, batch;
+    Targets targets;
 } Roles;
 
 static ams_status select_role(Job *job, const Config *config, const Roles *roles,
@@ -67,7 +71,7 @@ static ams_status check_roles(Job *job, const Roles *roles) {
     }
     for (size_t column = 0; column < roles->columns.count; column++) {
         bool is_factor = ams_selection_has(&roles->factors, column);
-        if (is_factor && ams_selection_has(&roles->targets, column)) {
+        if (is_factor && ams_selection_has(&roles->targets.columns, column)) {
             return AMS_FAIL(job, AMS_ERROR_OPTION,
                             "'%s' is in both option 'factors' and option 'targets'; keep it in one",
                             names[column]);
@@ -88,9 +92,8 @@ static ams_status check_distinct_names(Job *job, const Roles *roles) {
     const char **names = AMS_NEW(&job->scratch, count, const char *);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t i = 0; i < count; i++) {
-        size_t column =
-            i < factors ? roles->factors.indices[i] : roles->targets.indices[i - factors];
-        names[i] = roles->columns.names[column];
+        names[i] = i < factors ? roles->columns.names[roles->factors.indices[i]]
+                               : roles->targets.items[i - factors].name;
         for (size_t earlier = 0; earlier < i; earlier++) {
             if (strcmp(names[i], names[earlier]) == 0) {
                 return AMS_FAIL(job, AMS_ERROR_DATA,
@@ -107,7 +110,7 @@ static ams_status assign_roles(Job *job, const ams_table *table, const Config *c
     *roles = (Roles){.table = table, .sheet = ams_config_table(config, "space")};
     AMS_TRY(ams_column_list(job, table, &roles->columns));
     AMS_TRY(select_role(job, config, roles, "factors", &roles->factors));
-    AMS_TRY(select_role(job, config, roles, "targets", &roles->targets));
+    AMS_TRY(ams_targets_select(job, config, &roles->columns, &roles->targets));
     AMS_TRY(select_role(job, config, roles, "categorical", &roles->categorical));
     AMS_TRY(select_role(job, config, roles, "batch_column", &roles->batch));
     if (roles->factors.count == 0 && roles->sheet) {
@@ -117,72 +120,111 @@ static ams_status assign_roles(Job *job, const ams_table *table, const Config *c
     return check_distinct_names(job, roles);
 }
 
+/* Why a row cannot be used: the first factor that it lacks, or else the count of factors if it has
+ * no target. AMS_NOT_FOUND for a good row. */
+static size_t fault_of(const Roles *roles, size_t row) {
+    size_t k = 0;
+    while (k < roles->targets.depth &&
+           !ams_targets_measured(&roles->targets, roles->table, row, k)) {
+        k++;
+    }
+    for (size_t j = 0; j < roles->factors.count && k < roles->targets.depth; j++) {
+        if (ams_table_is_empty_cell(roles->table, row, roles->factors.indices[j])) {
+            return j;
+        }
+    }
+    return k < roles->targets.depth ? AMS_NOT_FOUND : roles->factors.count;
+}
+
 /* Rows left out for one reason. */
 typedef struct {
-    Text numbers;
-    size_t count;
-} Dropped;
+    const char *reason;
+    Listed rows;
+} Fault;
 
-static void drop_row(Dropped *dropped, size_t row) {
-    if (dropped->count++ < MOST_ROWS_NAMED) {
-        ams_text_add_item(&dropped->numbers, ", ", "%zu", row + 1);
-    }
+static ams_status drop_row(const Roles *roles, size_t row, Fault *fault, ams_dataset *dataset) {
+    const size_t *lines = roles->table->lines;
+    dataset->dropped =
+        AMS_GROW(&dataset->arena, dataset->dropped, dataset->dropped_count, DroppedRow);
+    AMS_TRY(ams_arena_status(&dataset->arena));
+    dataset->dropped[dataset->dropped_count++] =
+        (DroppedRow){row, lines ? lines[row] : 0, fault->reason};
+    ams_listed_add(&fault->rows, row + 1);
+    return AMS_OK;
 }
 
-static void warn_dropped(ams_dataset *dataset, const Dropped *dropped, const char *reason) {
-    if (dropped->count > 0) {
-        const char *plural = ams_plural(dropped->count);
-        ams_warn(&dataset->warnings, "rows_dropped", "left out %zu row%s with %s (row%s %s%s)",
-                 dropped->count, plural, reason, plural, ams_text_string(&dropped->numbers),
-                 dropped->count > MOST_ROWS_NAMED ? ", ..." : "");
-    }
-}
-
-/* The place in `columns` of the first cell that is empty (or is not), else their count. */
-static size_t first_cell(const ams_table *table, size_t row, const Selection *columns, bool empty) {
-    size_t j = 0;
-    while (j < columns->count &&
-           ams_table_is_empty_cell(table, row, columns->indices[j]) != empty) {
-        j++;
-    }
-    return j;
-}
-
-/* Keeps the rows that have every factor and at least one target. */
-static ams_status choose_rows(Job *job, const Roles *roles, ams_dataset *dataset) {
-    const ams_table *table = roles->table;
+static Fault *list_faults(Job *job, const Roles *roles, ams_dataset *dataset) {
     size_t factors = roles->factors.count;
-    Dropped *dropped = AMS_NEW(&job->scratch, factors + 1, Dropped);
-    dataset->table_row = AMS_NEW(&dataset->arena, table->rows, size_t);
-    if (!dropped || !dataset->table_row) {
+    Fault *faults = AMS_NEW(&job->scratch, factors + 1, Fault);
+    for (size_t j = 0; faults && j <= factors; j++) {
+        faults[j].rows.text.arena = &job->scratch;
+        faults[j].reason = j == factors
+                               ? "no measured target"
+                               : ams_format(&dataset->arena, "no value for '%s'",
+                                            roles->columns.names[roles->factors.indices[j]]);
+    }
+    return faults;
+}
+
+static void warn_dropped(ams_dataset *dataset, const Fault *fault) {
+    size_t count = fault->rows.count;
+    if (count > 0) {
+        ams_warn(&dataset->warnings, "rows_dropped", "left out %zu row%s with %s (%s)", count,
+                 ams_plural(count), fault->reason, ams_listed_text(&fault->rows, "row"));
+    }
+}
+
+/* Makes a sample of each measured replicate in the rows that have every factor. */
+static ams_status choose_rows(Job *job, const Roles *roles, size_t *replicate,
+                              ams_dataset *dataset) {
+    const ams_table *table = roles->table;
+    Fault *faults = list_faults(job, roles, dataset);
+    dataset->table_row = AMS_NEW(&dataset->arena, table->rows * roles->targets.depth, size_t);
+    if (!faults || !replicate || !dataset->table_row) {
         return AMS_ERROR_MEMORY;
     }
     for (size_t row = 0; row < table->rows; row++) {
-        bool measured = first_cell(table, row, &roles->targets, false) < roles->targets.count;
-        size_t reason = measured ? first_cell(table, row, &roles->factors, true) : factors;
-        if (measured && reason == factors) {
-            dataset->table_row[dataset->samples.rows++] = row;
-        } else {
-            dropped[reason].numbers.arena = &job->scratch;
-            drop_row(&dropped[reason], row);
+        size_t fault = fault_of(roles, row);
+        if (fault != AMS_NOT_FOUND) {
+            AMS_TRY(drop_row(roles, row, &faults[fault], dataset));
+        }
+        for (size_t k = 0; fault == AMS_NOT_FOUND && k < roles->targets.depth; k++) {
+            if (ams_targets_measured(&roles->targets, table, row, k)) {
+                replicate[dataset->samples.rows] = k;
+                dataset->table_row[dataset->samples.rows++] = row;
+            }
         }
     }
-    warn_dropped(dataset, &dropped[factors], "no measured target");
-    for (size_t j = 0; j < factors; j++) {
-        const char *name = roles->columns.names[roles->factors.indices[j]];
-        warn_dropped(dataset, &dropped[j], ams_format(&job->scratch, "no value for '%s'", name));
+    warn_dropped(dataset, &faults[roles->factors.count]);
+    for (size_t j = 0; j < roles->factors.count; j++) {
+        warn_dropped(dataset, &faults[j]);
     }
     if (dataset->samples.rows == 0) {
-        return AMS_FAIL(
-            job, AMS_ERROR_DATA,
-            "%s has no row with every factor and a measured target; fill in the results",
-            roles->columns.owner);
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "%s has no row with every factor and a measured target%s%s; fill in the "
+                        "%s",
+                        roles->columns.owner, table->rows > 0 ? ": the first has " : "",
+                        table->rows > 0 ? dataset->dropped->reason : "",
+                        faults[roles->factors.count].rows.count == table->rows ? "results"
+                                                                               : "gaps");
     }
     return AMS_OK;
 }
 
-static ams_status make_factor(Job *job, const Roles *roles, const ams_dataset *dataset,
-                              size_t column, Factor *factor) {
+static void warn_of_mixed_levels(Job *job, const Factor *factor, ams_dataset *dataset) {
+    size_t numbers = 0;
+    for (size_t i = 0; i < factor->label_count; i++) {
+        numbers += ams_is_numeral(factor->labels[i]);
+    }
+    if (numbers > 0) {
+        ams_warn(&dataset->warnings, "mixed_levels",
+                 "'%s' holds both numbers and labels, so all are taken as labels (%s)",
+                 factor->name, ams_join(&job->scratch, factor->labels, factor->label_count));
+    }
+}
+
+static ams_status make_factor(Job *job, const Roles *roles, ams_dataset *dataset, size_t column,
+                              Factor *factor) {
     const char *name = roles->columns.names[column];
     bool as_labels = ams_selection_has(&roles->categorical, column);
     NameList declared = {0};
@@ -196,8 +238,12 @@ static ams_status make_factor(Job *job, const Roles *roles, const ams_dataset *d
         factor->name = name;
         return AMS_OK;
     }
-    return (as_labels ? ams_factor_from_labels : ams_factor_from_data)(
-        job, roles->table, column, dataset->table_row, dataset->samples.rows, factor);
+    AMS_TRY((as_labels ? ams_factor_from_labels : ams_factor_from_data)(
+        job, roles->table, column, dataset->table_row, dataset->samples.rows, factor));
+    if (!as_labels) {
+        warn_of_mixed_levels(job, factor, dataset);
+    }
+    return AMS_OK;
 }
 
 static ams_status warn_unused_sheet_columns(Job *job, const ams_table *sheet,
@@ -221,6 +267,9 @@ static ams_status make_space(Job *job, const Roles *roles, ams_dataset *dataset)
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t j = 0; j < space.count; j++) {
         AMS_TRY(make_factor(job, roles, dataset, roles->factors.indices[j], &space.factors[j]));
+    }
+    if (roles->sheet) {
+        ams_warnings_add_all(&dataset->warnings, &roles->sheet->warnings);
     }
     dataset->space = ams_space_copy(&dataset->arena, &space);
     AMS_TRY(ams_arena_status(&dataset->arena));
@@ -252,19 +301,20 @@ static ams_status read_factors(Job *job, const Roles *roles, ams_dataset *datase
     return ams_samples_find_settings(&dataset->arena, samples);
 }
 
-static ams_status read_targets(Job *job, const Roles *roles, ams_dataset *dataset) {
+static ams_status read_targets(Job *job, const Roles *roles, const size_t *replicate,
+                               ams_dataset *dataset) {
     Samples *samples = &dataset->samples;
     samples->targets = roles->targets.count;
     samples->y = AMS_NEW(&dataset->arena, samples->rows * samples->targets, double);
     dataset->target_names = AMS_NEW(&dataset->arena, samples->targets, const char *);
     AMS_TRY(ams_arena_status(&dataset->arena));
     for (size_t t = 0; t < samples->targets; t++) {
-        size_t column = roles->targets.indices[t];
-        dataset->target_names[t] = ams_copy_text(&dataset->arena, roles->columns.names[column]);
-        AMS_TRY(ams_require_numbers(job, roles->table, column,
-                                    "correct it, or leave it empty if it was not measured"));
+        const Selection *columns = &roles->targets.items[t].columns;
+        dataset->target_names[t] = ams_copy_text(&dataset->arena, roles->targets.items[t].name);
         for (size_t i = 0; i < samples->rows; i++) {
             size_t row = dataset->table_row[i];
+            size_t column =
+                replicate[i] < columns->count ? columns->indices[replicate[i]] : AMS_NOT_FOUND;
             AMS_TRY(check_size(job, roles->table, row, column));
             samples->y[i * samples->targets + t] = ams_table_number(roles->table, row, column);
         }
@@ -302,10 +352,12 @@ static ams_status build(Job *job, const ams_table *table, const ams_options *opt
     AMS_TRY(ams_config_resolve(job, &ams_dataset_action, NULL, options, &config));
     AMS_TRY(assign_roles(job, table, &config, &roles));
     ams_warnings_add_all(&dataset->warnings, &table->warnings);
-    AMS_TRY(choose_rows(job, &roles, dataset));
+    AMS_TRY(ams_targets_check(job, &roles.targets, table));
+    size_t *replicate = AMS_NEW(&job->scratch, table->rows * roles.targets.depth, size_t);
+    AMS_TRY(choose_rows(job, &roles, replicate, dataset));
     AMS_TRY(make_space(job, &roles, dataset));
     AMS_TRY(read_factors(job, &roles, dataset));
-    AMS_TRY(read_targets(job, &roles, dataset));
+    AMS_TRY(read_targets(job, &roles, replicate, dataset));
     if (roles.batch.count > 0) {
         AMS_TRY(read_batches(job, table, roles.batch.indices[0], dataset));
     }

@@ -5,6 +5,12 @@
 #include "base/config.h"
 #include "data/dependence.h"
 
+typedef struct {
+    size_t row;  /* counting from 0 */
+    size_t line; /* 0 if the table did not come from a file */
+    const char *reason;
+} DroppedRow;
+
 struct ams_dataset {
     Arena arena;
     Space space;
@@ -14,6 +20,8 @@ struct ams_dataset {
     size_t *batch;     /* each sample's batch, or NULL without a batch column */
     const char **batch_labels;
     size_t batch_count;
+    DroppedRow *dropped;
+    size_t dropped_count;
     Dependences dependences;
     Warnings warnings;
 };
@@ -23,7 +31,8 @@ extern const Action ams_dataset_action;
 /* Warns of what a user should know: constant columns, untested levels, dependent factors. */
 void ams_dataset_inspect(Job *job, ams_dataset *dataset);
 
-/* Adds the tables "targets", "factors" and "dependence", and the dataset's warnings. */
+/* Adds the tables "targets", "factors", "dependence" and, if any row was, "dropped"; and the
+ * dataset's warnings. */
 void ams_dataset_describe(Job *job, const ams_dataset *dataset, ams_result *result);
 
 /* Refuses a dataset in which some target has fewer settings than `purpose` needs. */

@@ -72,6 +72,18 @@ ams_status ams_dataset_require_settings(Job *job, const ams_dataset *dataset, si
     return AMS_OK;
 }
 
+static void describe_dropped(const ams_dataset *dataset, ams_result *result) {
+    ams_table *table =
+        ams_result_add(result, "dropped", SHOW_ON_REQUEST, "each row that was left out, and why");
+    ams_table_add_columns(table, "row line reason");
+    for (size_t i = 0; i < dataset->dropped_count; i++) {
+        const DroppedRow *dropped = &dataset->dropped[i];
+        ams_table_put_count(table, dropped->row + 1);
+        ams_table_put_number(table, dropped->line > 0 ? (double)dropped->line : NAN);
+        ams_table_put_text(table, dropped->reason);
+    }
+}
+
 void ams_dataset_describe(Job *job, const ams_dataset *dataset, ams_result *result) {
     ams_table *table = ams_result_add(result, "targets", SHOW_ON_REQUEST,
                                       "what was measured; noise_sd is the scatter of replicates");
@@ -90,6 +102,9 @@ void ams_dataset_describe(Job *job, const ams_dataset *dataset, ams_result *resu
     }
     ams_space_describe(job, &dataset->space, result);
     ams_dependences_describe(job, &dataset->space, &dataset->dependences, result);
+    if (dataset->dropped_count > 0) {
+        describe_dropped(dataset, result);
+    }
     ams_warnings_add_all(&result->warnings, &dataset->warnings);
 }
 

@@ -5,9 +5,11 @@ library_sources += files(
   'dependence.c',
   'dependence_search.c',
   'goals.c',
+  'labels.c',
   'names.c',
   'samples.c',
   'space.c',
   'space_sheet.c',
   'splits.c',
+  'targets.c',
 )

@@ -1,21 +1,27 @@
 #include "data/space_sheet.h"
 
 #include "data/cells.h"
+#include "data/labels.h"
+#include "io/numeral.h"
 
 #include <math.h>
 #include <string.h>
 
 static const double MOST_STEPS = 1e12;
 
+/* Takes a decimal comma too, unless it could be a thousands mark, as in 1,200. */
 static bool parse_span(Arena *arena, const char *from, const char *to, double *value) {
-    return ams_number_parse(ams_copy_trimmed(arena, from, (size_t)(to - from)), value);
+    const char *text = ams_copy_trimmed(arena, from, (size_t)(to - from));
+    MarkVotes votes = {0};
+    ams_marks_vote(&votes, text);
+    *value = ams_numeral_value(text, (Notation){.mark = votes.commas ? ',' : '.'});
+    return !isnan(*value) && (votes.commas + votes.points > 0 || !strchr(text, ','));
 }
 
 /* A cell that starts like "20.." is meant as a range, even if the rest is wrong. */
 static bool is_range(Arena *arena, const char *text) {
     const char *dots = text ? strstr(text, "..") : NULL;
-    double low = 0;
-    return dots && parse_span(arena, text, dots, &low);
+    return dots && ams_is_numeral(ams_copy_trimmed(arena, text, (size_t)(dots - text)));
 }
 
 static ams_status read_range(Job *job, const ams_table *sheet, size_t row, size_t column,
@@ -90,6 +96,11 @@ ams_status ams_factor_from_sheet(Job *job, const ams_table *sheet, size_t column
     if (!as_labels && ams_table_is_numeric(sheet, column)) {
         return read_listed(job, sheet, column, factor);
     }
+    size_t slip =
+        as_labels ? AMS_NOT_FOUND : ams_first_slip(sheet, column, NULL, sheet->rows, true);
+    if (slip != AMS_NOT_FOUND) {
+        return ams_refuse_label(job, sheet, slip, column, "correct it");
+    }
     return ams_factor_from_labels(job, sheet, column, NULL, sheet->rows, factor);
 }
 
@@ -128,7 +139,7 @@ static ams_status narrow_category(Job *job, const Factor *listed, const char *so
 }
 
 static ams_status override_factor(Job *job, const ams_table *sheet, size_t column, Factor *factor) {
-    Factor listed;
+    Factor listed = {0};
     bool is_category = factor->type == FACTOR_CATEGORY;
     AMS_TRY(ams_factor_from_sheet(job, sheet, column, is_category, &listed));
     if (is_category) {

@@ -1,0 +1,150 @@
+#include "data/dataset.h"
+#include "support/harness.h"
+
+static ams_status try_dataset(const char *csv, const char *options) {
+    ams_dataset *dataset = NULL;
+    ams_status status = ams_dataset_new(ctx, table_of(csv), options_of("%s", options), &dataset);
+    ams_dataset_free(dataset);
+    return status;
+}
+
+static const ams_result *summary_of(const ams_dataset *dataset) {
+    ams_result *result = NULL;
+    OK(ams_dataset_summary(ctx, dataset, &result));
+    return KEEP(result, ams_result_free);
+}
+
+static const char *with_levels(const char *levels) {
+    const char **cells = NULL;
+    size_t count = ams_split(&job->scratch, levels, '|', &cells);
+    Text csv = {.arena = &job->scratch};
+    ams_text_add(&csv, "x,y\n");
+    for (size_t i = 0; i < count; i++) {
+        ams_text_add(&csv, "\"%s\",%zu.5\n", cells[i], i);
+    }
+    return ams_text_string(&csv);
+}
+
+START_TEST(each_dropped_row_is_counted_and_explained) {
+    const ams_dataset *dataset =
+        dataset_of(table_of("Title\na,b,y,z\n1,1,5,\n2,,6,1\n3,1,,\n4,2,None,2\n,2,7,3\n"),
+                   "factors=a,b targets=y,z");
+    ck_assert_uint_eq(dataset->samples.rows, 2);
+    ck_assert(isnan(dataset->samples.y[1]) && isnan(dataset->samples.y[2]));
+    const ams_result *summary = summary_of(dataset);
+    const ams_table *dropped = table_in(summary, "dropped");
+    ck_assert_uint_eq(ams_table_rows(dropped), 3);
+    NEAR(number_at(dropped, row_where(dropped, "reason", "no value for 'b'"), "line"), 4, 0);
+    NEAR(number_at(dropped, row_where(dropped, "reason", "no value for 'a'"), "row"), 5, 0);
+    ck_assert_str_eq(warning_of(summary, "rows_dropped"),
+                     "left out 1 row with no measured target (row 3)");
+}
+END_TEST
+
+START_TEST(equal_settings_are_replicates_however_they_are_typed) {
+    const ams_dataset *dataset =
+        dataset_of(table_of("m,x,y\nPLA,0.1,1\n pla ,0.10,3\nÉtoile,0.1,5\néTOILE.,1e-1,9\n"),
+                   "factors=M,x targets=y");
+    ck_assert_uint_eq(dataset->samples.settings, 2);
+    NEAR(number_at(table_in(summary_of(dataset), "targets"), 0, "noise_sd"), sqrt(5), 1e-12);
+}
+END_TEST
+
+START_TEST(side_by_side_replicates_become_rows) {
+    const ams_table *table = table_of("x,u1,u2,u3,c1,c2,mass\n1,10,11,12,5,6,9\n2,20,,22,7,,8\n");
+    const ams_dataset *dataset =
+        dataset_of(table, "factors=x targets=mass,uts replicates='uts=u1:u3; cost = c1,c2'");
+    const double expected[][3] = {{9, 10, 5}, {0, 11, 6}, {0, 12, 0}, {8, 20, 7}, {0, 22, 0}};
+    ck_assert_uint_eq(dataset->samples.rows, 5);
+    ck_assert_uint_eq(dataset->samples.settings, 2);
+    ck_assert_str_eq(dataset->target_names[2], "cost");
+    for (size_t k = 0; k < 15; k++) {
+        double value = dataset->samples.y[k];
+        NEAR(isnan(value) ? 0 : value, expected[k / 3][k % 3], 0);
+    }
+    ck_assert_uint_eq(dataset_of(table, "factors=x replicates=uts=u1:u3")->samples.targets, 1);
+}
+END_TEST
+
+START_TEST(batches_are_labels_and_none_may_be_missing) {
+    const ams_dataset *dataset = dataset_of(table_of("x,day,y\n1,Mon,1\n1,Tue,2\n2,mon,3\n"),
+                                            "factors=x targets=y batch_column=day");
+    ck_assert_uint_eq(dataset->batch_count, 2);
+    ck_assert_uint_eq(dataset->batch[2], 0);
+    FAILS(try_dataset("x,day,y\n1,Mon,1\n2,,2\n", "factors=x targets=y batch_column=day"),
+          AMS_ERROR_DATA, "line 3", "needs a batch");
+}
+END_TEST
+
+static const char *const LABEL_SETS[] = {"0|90|45/45",  "0-90|45/45|0–45", "none|carbon|glass",
+                                         "0|±45|90|90", "none|10|20",      "316L|304L|IN718",
+                                         "I1|I2|I3",    "H|V|H|45|V"};
+
+START_TEST(the_fields_labels_stay_labels) {
+    const ams_dataset *dataset =
+        dataset_of(table_of(with_levels(LABEL_SETS[_i])), "factors=x targets=y");
+    ck_assert_int_eq(dataset->space.factors->type, FACTOR_CATEGORY);
+    ck_assert_uint_eq(dataset->space.factors->label_count, 3);
+}
+END_TEST
+
+static const char *const SLIPS[][2] = {
+    {"190|2OO|210", "2OO"},
+    {"0.1|0-2|0.3", "0-2"},
+    {"0.1|0,2|0.3", "0,2"},
+    {"21.5|21,825|22", "21,825"},
+    {"0.1 mm|0.2 mm|300 µm", "0.1 mm"},
+    {"1|2|tbd|tbd|3", "tbd"},
+    {"1|inf|3", "inf"},
+    {"0.2|20%|0.3", "20%"},
+    {"1|(2)|3", "(2)"},
+};
+
+START_TEST(a_slip_never_turns_numbers_into_labels) {
+    const char *csv = with_levels(SLIPS[_i][0]);
+    FAILS(try_dataset(csv, "factors=x targets=y"), AMS_ERROR_DATA, SLIPS[_i][1], "line ",
+          "option 'categorical'");
+    FAILS(try_dataset(csv, "factors=y targets=x"), AMS_ERROR_DATA, SLIPS[_i][1], "not a number");
+    OK(try_dataset(csv, "factors=x targets=y categorical=x"));
+}
+END_TEST
+
+static const char *const BAD_ROLES[][2] = {
+    {"targets=y", "never guessed"},
+    {"factors=a", "option 'targets' is needed"},
+    {"factors=a,y targets=y", "in both"},
+    {"factors=a targets=y categorical=b", "not in option 'factors'"},
+    {"factors=a targets=y batch_column=a,b", "one column"},
+    {"factors=a replicates=b:y", "uts=uts_1:uts_3"},
+    {"factors=a targets=y replicates=u=b:y", "name it once"},
+};
+
+START_TEST(wrong_roles_are_explained) {
+    FAILS(try_dataset("a,b,y\n1,2,3\n4,5,6\n", BAD_ROLES[_i][0]), AMS_ERROR_OPTION,
+          BAD_ROLES[_i][1]);
+}
+END_TEST
+
+START_TEST(unusable_tables_are_explained) {
+    FAILS(try_dataset("a,y\n1,\n2,\n", "factors=a targets=y"), AMS_ERROR_DATA,
+          "fill in the results");
+    FAILS(try_dataset("a,y\n1,1e200\n", "factors=a targets=y"), AMS_ERROR_DATA, "beyond");
+    Text csv = {.arena = &job->scratch};
+    ams_text_add(&csv, "a,y\n");
+    for (int i = 0; i <= AMS_MOST_LABELS; i++) {
+        ams_text_add(&csv, "id%d,1\n", i);
+    }
+    FAILS(try_dataset(csv.data, "factors=a targets=y"), AMS_ERROR_DATA, "over 1000");
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, each_dropped_row_is_counted_and_explained);
+    tcase_add_test(tests, equal_settings_are_replicates_however_they_are_typed);
+    tcase_add_test(tests, side_by_side_replicates_become_rows);
+    tcase_add_test(tests, batches_are_labels_and_none_may_be_missing);
+    tcase_add_loop_test(tests, the_fields_labels_stay_labels, 0, AMS_LENGTH(LABEL_SETS));
+    tcase_add_loop_test(tests, a_slip_never_turns_numbers_into_labels, 0, AMS_LENGTH(SLIPS));
+    tcase_add_loop_test(tests, wrong_roles_are_explained, 0, AMS_LENGTH(BAD_ROLES));
+    tcase_add_test(tests, unusable_tables_are_explained);
+}
