@@ -1,1 +1,1 @@
-# The C example is built once its functions exist.
+example = executable('fit_and_recommend', 'fit_and_recommend.c', dependencies: amsurrogate_dep)

@@ -17,9 +17,15 @@ library_deps = [
 # A folder includes only the folders above it.
 subdir('base')
 subdir('tensor')
+subdir('optim')
 subdir('stats')
 subdir('io')
 subdir('data')
+subdir('data/constraints')
+subdir('models')
+subdir('validate')
+subdir('explain')
+subdir('decide')
 subdir('study')
 
 version_script = meson.current_source_dir() / 'amsurrogate.map'

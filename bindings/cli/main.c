@@ -44,6 +44,9 @@ static ams_status print_result(Run *run) {
                           &text));
     fputs(text, stdout);
     ams_text_free(text);
+    if (run->closing_note && !run->format && !run->table) {
+        printf("%s\n", run->closing_note);
+    }
     return AMS_OK;
 }
 

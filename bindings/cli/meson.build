@@ -6,7 +6,9 @@ cli_sources = files(
   'progress.c',
   'run.c',
   'verb_describe.c',
+  'verb_study.c',
   'verbs.c',
+  'verbs_model.c',
 )
 
 cli = executable(

@@ -80,6 +80,7 @@ void run_free(Run *run) {
         ams_options_free(run->options[i]);
     }
     ams_result_free(run->result);
+    ams_model_free(run->model);
     ams_dataset_free(run->dataset);
     ams_table_free(run->data);
     ams_context_free(run->ctx);

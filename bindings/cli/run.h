@@ -46,7 +46,8 @@ struct Run {
     ams_dataset *dataset;
     ams_model *model;
     ams_result *result;
-    char *message; /* of a failure that is the command's own */
+    const char *closing_note; /* for a person reading the text form */
+    char *message;            /* of a failure that is the command's own */
 };
 
 /* Records the message, and returns `status`. */

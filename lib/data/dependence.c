@@ -5,6 +5,19 @@
 
 enum { MOST_CONFINED_IN_WARNING = 3 };
 
+ams_status ams_dependences_copy(Arena *arena, const Dependences *dependences, size_t factors,
+                                Dependences *copy) {
+    *copy =
+        (Dependences){AMS_COPY(arena, dependences->items, dependences->count, Dependence),
+                      dependences->count, AMS_COPY(arena, dependences->cluster, factors, size_t)};
+    for (size_t i = 0; copy->items && i < copy->count; i++) {
+        Dependence *item = &copy->items[i];
+        item->sources = AMS_COPY(arena, item->sources, item->source_count, size_t);
+        item->values = AMS_COPY(arena, item->values, item->value_count, double);
+    }
+    return ams_arena_status(arena);
+}
+
 static bool is_tested_combination(const Dependence *dependence, const double *setting) {
     size_t sources = dependence->source_count;
     for (size_t start = 0; start < dependence->value_count; start += sources + 1) {

@@ -37,6 +37,9 @@ typedef struct {
 ams_status ams_dependences_find(Job *job, Arena *arena, const Space *space, const Samples *samples,
                                 Dependences *dependences);
 
+ams_status ams_dependences_copy(Arena *arena, const Dependences *dependences, size_t factors,
+                                Dependences *copy);
+
 /* Whether a setting keeps to a dependence, as all the tested ones do. */
 bool ams_dependence_holds(const Space *space, const Dependence *dependence, const double *setting);
 

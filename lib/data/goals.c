@@ -101,3 +101,14 @@ ams_status ams_goals_parse(Job *job, const char *text, const char *const *target
     }
     return AMS_OK;
 }
+
+bool ams_goals_name(const Goals *goals, size_t target) {
+    bool named = false;
+    for (size_t k = 0; k < goals->objective_count; k++) {
+        named = named || goals->objectives[k].target == target;
+    }
+    for (size_t k = 0; k < goals->limit_count; k++) {
+        named = named || goals->limits[k].target == target;
+    }
+    return named;
+}

@@ -17,6 +17,13 @@ typedef struct {
     size_t limit_count;
 } Goals;
 
+static inline size_t ams_goals_count(const Goals *goals) {
+    return goals->objective_count + goals->limit_count;
+}
+
+/* Whether any objective or limit is about this target. */
+bool ams_goals_name(const Goals *goals, size_t target);
+
 #define AMS_GOALS_HELP "What to aim for, as in \"max uts_mpa; min cost_usd; modulus_gpa >= 5\""
 
 /* NULL text gives no goals. They live in the job's scratch memory. */

@@ -114,6 +114,21 @@ double *ams_samples_distinct(Arena *arena, const Samples *samples) {
     return distinct;
 }
 
+ams_status ams_samples_means(Arena *arena, const Samples *samples, const double *y, Means *means) {
+    size_t count = samples->settings;
+    *means = (Means){count, ams_samples_distinct(arena, samples), AMS_NEW(arena, count, double),
+                     AMS_NEW(arena, count, double), 0};
+    AMS_TRY(ams_arena_status(arena));
+    for (size_t i = 0; i < samples->rows; i++) {
+        size_t s = samples->setting[i];
+        double step = y[i] - means->y[s];
+        means->counts[s]++;
+        means->y[s] += step / means->counts[s];
+        means->squares += step * (y[i] - means->y[s]);
+    }
+    return AMS_OK;
+}
+
 Replication ams_samples_replication(Arena *scratch, const Samples *samples, size_t target) {
     Replication replication = {.noise_sd = NAN};
     Arena mark = *scratch;

@@ -42,6 +42,18 @@ ams_status ams_samples_of_targets(Arena *arena, const Samples *samples, size_t f
 /* One row for each setting; NULL if the arena fails. */
 double *ams_samples_distinct(Arena *arena, const Samples *samples);
 
+/* One target with its replicates collapsed. */
+typedef struct {
+    size_t count;   /* of settings */
+    double *x;      /* a row for each */
+    double *y;      /* the mean at each */
+    double *counts; /* of its replicates */
+    double squares; /* the sum of squared deviations from those means */
+} Means;
+
+/* `y` has a value for each row, with no gaps. */
+ams_status ams_samples_means(Arena *arena, const Samples *samples, const double *y, Means *means);
+
 typedef struct {
     size_t settings; /* at which the target was measured */
     size_t freedom;  /* measurements beyond the first of each setting */

@@ -17,6 +17,14 @@ bool ams_archive_is_loading(Archive archive) {
     return archive.file->arena;
 }
 
+Arena *ams_archive_arena(Archive archive) {
+    return archive.file->arena;
+}
+
+bool ams_archive_has(Archive archive, const char *field) {
+    return !ams_archive_is_loading(archive) || json_object_get(archive.object, field);
+}
+
 bool ams_archive_ok(Archive archive) {
     ArchiveFile *file = archive.file;
     if (file->job->scratch.failed || (file->arena && file->arena->failed)) {
@@ -51,7 +59,7 @@ static bool is_saving(Archive archive) {
 
 /* Stores `value`, taking it over. */
 static void put(Archive archive, const char *field, json_t *value) {
-    if (json_object_set_new(archive.object, field, value) != 0) {
+    if (json_object_set_new(archive.object, field, value) != 0 && ams_archive_ok(archive)) {
         archive.file->status = AMS_ERROR_MEMORY;
     }
 }
@@ -69,16 +77,15 @@ Archive ams_archive_object(Archive archive, const char *field) {
     return (Archive){archive.file, get(archive, field, JSON_OBJECT)};
 }
 
-void *ams_archive_list(Archive archive, const char *field, void *items, size_t *count,
-                       size_t size) {
+void ams_archive_list(Archive archive, const char *field, void *items, size_t *count, size_t size) {
     if (!ams_archive_is_loading(archive)) {
         put(archive, field, json_array());
-        return items;
+        return;
     }
     size_t length = json_array_size(get(archive, field, JSON_ARRAY));
-    items = ams_arena_alloc(archive.file->arena, length, size);
+    void *made = ams_arena_alloc(archive.file->arena, length, size);
+    memcpy(items, &made, sizeof made);
     *count = ams_archive_ok(archive) ? length : 0;
-    return items;
 }
 
 Archive ams_archive_item(Archive archive, const char *field, size_t index) {
@@ -91,11 +98,11 @@ Archive ams_archive_item(Archive archive, const char *field, size_t index) {
     return (Archive){archive.file, item};
 }
 
-void *ams_archive_own(Archive archive, void *item, size_t size) {
+void *ams_archive_state(Archive archive, void **state, size_t size) {
     if (ams_archive_is_loading(archive)) {
-        item = ams_arena_alloc(archive.file->arena, 1, size);
+        *state = ams_arena_alloc(archive.file->arena, 1, size);
     }
-    return ams_archive_ok(archive) ? item : NULL;
+    return ams_archive_ok(archive) ? *state : NULL;
 }
 
 void ams_archive_size(Archive archive, const char *field, size_t *value, size_t most) {
@@ -141,11 +148,11 @@ void ams_archive_text(Archive archive, const char *field, const char **text) {
 }
 
 void ams_archive_texts(Archive archive, const char *field, const char ***texts, size_t *count) {
-    const char **items = ams_archive_list(archive, field, *texts, count, sizeof **texts);
+    AMS_ARCHIVE_LIST(archive, field, *texts, *count);
+    const char **items = *texts;
     json_t *list = get(archive, field, JSON_ARRAY);
     for (size_t i = 0; i < *count; i++) {
         if (ams_archive_is_loading(archive)) {
-            *texts = items;
             items[i] = loaded_text(archive, field, json_array_get(list, i));
         } else if (json_array_append_new(list, json_string(items[i])) != 0) {
             archive.file->status = AMS_ERROR_MEMORY;

@@ -30,6 +30,12 @@ ams_status ams_archive_load(Job *job, const Text *json, const char *source, Arch
 bool ams_archive_ok(Archive archive);
 bool ams_archive_is_loading(Archive archive);
 
+/* Where loaded things live; NULL when saving. */
+Arena *ams_archive_arena(Archive archive);
+
+/* Whether the field is there to load. Always true when saving. */
+bool ams_archive_has(Archive archive, const char *field);
+
 /* Records that the file is damaged unless `condition` holds; returns ams_archive_ok(). */
 bool ams_archive_require(Archive archive, bool condition, const char *field);
 
@@ -38,13 +44,14 @@ void ams_archive_refuse(Archive archive, const char *format, ...) AMS_PRINTF(2, 
 
 Archive ams_archive_object(Archive archive, const char *field);
 
-/* A list of objects. On loading this sets *count and returns new zeroed items; on saving it
- * returns `items`. After a fault the count is 0. */
-void *ams_archive_list(Archive archive, const char *field, void *items, size_t *count, size_t size);
+/* A list of objects. Loading sets the count (0 after a fault) and makes that many zeroed items. */
+#define AMS_ARCHIVE_LIST(archive, field, items, count)                                             \
+    ams_archive_list(archive, field, &(items), &(count), sizeof *(items))
+void ams_archive_list(Archive archive, const char *field, void *items, size_t *count, size_t size);
 Archive ams_archive_item(Archive archive, const char *field, size_t index);
 
-/* On loading, new zeroed memory for one item; on saving, `item`. NULL after a fault. */
-void *ams_archive_own(Archive archive, void *item, size_t size);
+/* Returns *state, which loading first points at new zeroed memory. NULL after a fault. */
+void *ams_archive_state(Archive archive, void **state, size_t size);
 
 void ams_archive_size(Archive archive, const char *field, size_t *value, size_t most);
 void ams_archive_flag(Archive archive, const char *field, bool *value);

@@ -1,3 +1,5 @@
 library_sources += files(
   'describe.c',
+  'study.c',
+  'summary.c',
 )

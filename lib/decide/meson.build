@@ -1,0 +1,6 @@
+library_sources += files(
+  'optimize.c',
+  'ranking.c',
+  'region.c',
+  'search.c',
+)

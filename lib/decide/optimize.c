@@ -1,0 +1,164 @@
+#include "decide/optimize.h"
+
+#include "data/space_sheet.h"
+
+#include <math.h>
+
+/* Two settings this close along every range are the same advice. */
+static const double ALIKE_SHARE = 0.049;
+
+const OptionSpec ams_goal_options[] = {
+    {"goals", OPTION_TEXT, .help = AMS_GOALS_HELP},
+    {"constraints", OPTION_TEXT, .help = AMS_CONSTRAINTS_HELP},
+    {"top", OPTION_INTEGER, "5", "The settings to recommend", .low = 1, .high = 10000},
+    {"front", OPTION_INTEGER, "20", "The most settings of the Pareto front to list", .low = 2,
+     .high = 100000},
+    {"extrapolate", OPTION_SWITCH, "off",
+     .help = "Also recommend untested combinations of factors that were only varied together"},
+    {"budget", OPTION_INTEGER, "100000", "The most settings to predict; a larger space is sampled",
+     .low = 100, .high = 1e7},
+    {0},
+};
+
+static const OptionSpec SPACE_OPTION[] = {
+    {"space", OPTION_TABLE,
+     .help = "A sheet of the values to choose from; by default, the model's"},
+    {0},
+};
+
+const Action ams_optimize_action = {
+    "optimize", "Finds the settings that best meet the goals",
+    AMS_OPTION_TABLES(ams_goal_options, SPACE_OPTION, ams_interval_options), NULL};
+
+ams_status ams_quest_make(Job *job, const Subject *subject, const Config *config, Quest *quest) {
+    const ams_table *sheet = ams_config_table(config, "space");
+    *quest = (Quest){.region = {.space = *subject->space},
+                     .budget = ams_config_size(config, "budget"),
+                     .seed = ams_config_seed(config)};
+    Region *region = &quest->region;
+    AMS_TRY(ams_goals_parse(job, ams_config_text(config, "goals"), subject->target_names,
+                            subject->samples->targets, &quest->goals));
+    if (sheet) {
+        AMS_TRY(ams_space_override(job, subject->space, sheet, &region->space));
+    }
+    AMS_TRY(ams_constraints_parse(job, &region->space, ams_config_text(config, "constraints"),
+                                  &region->constraints));
+    if (!ams_config_switch(config, "extrapolate")) {
+        region->dependences = *subject->dependences;
+    }
+    return ams_goals_count(&quest->goals) > 0 ? ams_region_lay_out(job, subject->samples, region)
+                                              : AMS_OK;
+}
+
+static bool are_alike(const Space *space, const double *a, const double *b) {
+    for (size_t j = 0; j < space->count; j++) {
+        const Factor *factor = &space->factors[j];
+        double slack = factor->levels ? 0 : ALIKE_SHARE * (factor->high - factor->low);
+        if (fabs(a[j] - b[j]) > slack) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Keeps the first `most` of a ranking that differ from each other. */
+static void keep_distinct(const Space *space, const Candidates *candidates, size_t most,
+                          Ranking *ranking) {
+    size_t kept = 0;
+    for (size_t i = 0; i < ranking->count && kept < most; i++) {
+        const double *setting = candidates->x + ranking->order[i] * space->count;
+        size_t other = 0;
+        while (other < kept &&
+               !are_alike(space, setting, candidates->x + ranking->order[other] * space->count)) {
+            other++;
+        }
+        if (other == kept) {
+            ranking->order[kept++] = ranking->order[i];
+        }
+    }
+    ranking->count = kept;
+}
+
+typedef struct {
+    const ams_model *model;
+    const Candidates *candidates;
+    double level;
+    ams_result *result;
+} Output;
+
+static ams_status add_table(Job *job, const Output *output, const Ranking *ranking,
+                            const char *name, const char *title) {
+    const double *x = ams_gather_rows(&job->scratch, output->candidates->x,
+                                      output->model->space.count, ranking->order, ranking->count);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    const char *full = ams_format(&job->scratch, "%s; _lo to _hi should hold %g%% of new specimens",
+                                  title, 100 * output->level);
+    return ams_model_tabulate(job, output->model, x, ranking->count, output->level,
+                              ams_result_add(output->result, name, SHOW_TABLE, full),
+                              &output->result->warnings);
+}
+
+static const char *settings_title(Job *job, const Quest *quest, const Candidates *candidates) {
+    size_t objectives = quest->goals.objective_count;
+    const char *which = objectives > 1 ? "the best compromises" : "the best";
+    return ams_format(&job->scratch, "%s of %s %zu settings",
+                      objectives > 0 ? which : "the widest margins",
+                      ams_quest_is_exhaustive(quest) ? "all" : "a search of", candidates->count);
+}
+
+ams_status ams_recommend(Job *job, const ams_model *model, const Quest *quest, const Config *config,
+                         ams_result *result) {
+    Candidates candidates;
+    Ranking best;
+    Ranking front = {0};
+    Output output = {model, &candidates, ams_config_number(config, "level"), result};
+    AMS_TRY(ams_search(job, model, quest, &candidates));
+    AMS_TRY(ams_rank(job, &model->surrogate, &quest->goals, &candidates, &best));
+    size_t front_size = best.count;
+    if (best.meets_limits && quest->goals.objective_count > 1) {
+        AMS_TRY(ams_thin_front(job, &model->surrogate, &quest->goals, &candidates, &best,
+                               ams_config_size(config, "front"), &front));
+    }
+    keep_distinct(&quest->region.space, &candidates, ams_config_size(config, "top"), &best);
+    AMS_TRY(add_table(job, &output, best.meets_limits ? &best : &front, "settings",
+                      settings_title(job, quest, &candidates)));
+    if (!best.meets_limits) {
+        ams_warn(&result->warnings, "limits_not_met",
+                 "no setting is predicted to meet the limits in option 'goals'; the table "
+                 "'nearest_misses' has those that come closest");
+        return add_table(job, &output, &best, "nearest_misses", "these come closest to the limits");
+    }
+    if (front.count == 0) {
+        return AMS_OK;
+    }
+    return add_table(job, &output, &front, "pareto",
+                     ams_format(&job->scratch, "%zu of the %zu that nothing beats on every goal",
+                                front.count, front_size));
+}
+
+static ams_status optimize(Job *job, const ams_model *model, const ams_options *options,
+                           ams_result *result) {
+    Config config;
+    Quest quest;
+    Subject subject = {&model->space, &model->samples, model->target_names, &model->dependences};
+    AMS_TRY(ams_config_resolve(job, &ams_optimize_action, NULL, options, &config));
+    AMS_TRY(ams_quest_make(job, &subject, &config, &quest));
+    if (ams_goals_count(&quest.goals) == 0) {
+        return AMS_FAIL(job, AMS_ERROR_OPTION,
+                        "option 'goals' is needed, as in \"max %s\"; the targets are %s",
+                        model->target_names[0],
+                        ams_join(&job->scratch, model->target_names, model->samples.targets));
+    }
+    ams_dependences_warn(job, &model->space, &model->dependences, &result->warnings);
+    return ams_recommend(job, model, &quest, &config, result);
+}
+
+ams_status ams_optimize(ams_context *ctx, const ams_model *model, const ams_options *options,
+                        ams_result **result) {
+    ams_clear_output(result);
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, model, result));
+    ams_result *made = ams_result_create();
+    return ams_result_deliver(&job, made ? optimize(&job, model, options, made) : AMS_ERROR_MEMORY,
+                              made, result);
+}

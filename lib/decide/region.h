@@ -1,0 +1,42 @@
+/* The settings that may be recommended: those of a space that keep to the constraints and, unless
+ * the user says otherwise, to the dependences in the data. */
+#ifndef AMS_DECIDE_REGION_H
+#define AMS_DECIDE_REGION_H
+
+#include "data/constraints/constraints.h"
+#include "data/dependence.h"
+
+/* What varies on its own: one factor, or a cluster that moves between its tested combinations. */
+typedef struct {
+    size_t *factors;
+    size_t factor_count;
+    double *combinations; /* of a cluster: count x factor_count */
+    size_t count;         /* 0 for a continuous range */
+} Axis;
+
+typedef struct {
+    Space space;
+    Constraints constraints;
+    Dependences dependences;
+    Axis *axes;
+    size_t axis_count;
+} Region;
+
+/* Finds the axes, once the other fields are set. A region with no dependences may leave them {0}.
+ */
+ams_status ams_region_lay_out(Job *job, const Samples *tested, Region *region);
+
+/* The number of points on the axes; INFINITY if one is continuous. */
+double ams_region_size(const Region *region);
+
+/* Each fills a setting that lies in the space, but may yet break a constraint or a dependence. */
+void ams_region_point(const Region *region, size_t index, double *setting);
+void ams_region_sample(const Region *region, Random *random, double *setting);
+
+/* Moves a setting along some axes, by about `reach` times the width of a range. */
+void ams_region_nudge(const Region *region, double reach, Random *random, double *setting);
+
+bool ams_region_spans(const Region *region, const double *setting);
+bool ams_region_is_supported(const Region *region, const double *setting);
+
+#endif

@@ -1,0 +1,31 @@
+/* A weighted mean of Gaussian processes of several forms: all of `gp`, and the core of `auto`. */
+#ifndef AMS_MODELS_KERNEL_MIXTURE_H
+#define AMS_MODELS_KERNEL_MIXTURE_H
+
+#include "models/kernel/process.h"
+
+enum { AMS_MOST_FORMS = 4 };
+
+typedef struct {
+    double weight;
+    Process process;
+} Component;
+
+typedef struct {
+    Component *components;
+    size_t count;
+} Mixture;
+
+/* Fits each form, and weighs it by how well it explains the data. `left_out` has both arrays. */
+ams_status ams_mixture_fit(Job *job, const Training *training, const ProcessForm *forms,
+                           size_t form_count, Arena *arena, Mixture *mixture,
+                           const Predicted *left_out);
+
+/* These two serve as a Learner's, for a state that is a Mixture. */
+ams_status ams_mixture_predict(Job *job, const void *state, const double *x, size_t rows,
+                               const Predicted *predicted);
+void ams_mixture_archive(Archive archive, const Shape *shape, void **state);
+
+const char *ams_form_name(ProcessForm form);
+
+#endif

@@ -1,0 +1,258 @@
+#include "models/kernel/process.h"
+
+#include "base/random.h"
+#include "models/kernel/evidence.h"
+#include "tensor/kernels.h"
+#include "tensor/linalg.h"
+
+#include <math.h>
+
+/* Time grows with the cube of the settings, so past these counts a random subset serves: the
+ * smaller for the search, which factorises many times, and the larger for the predictions. */
+enum { MOST_SEARCHED = 300, MOST_CONDITIONED = 1000 };
+
+/* Far outside the data, an exponential is held to this many deviations of its logarithm. */
+static const double FARTHEST_LOG = 12;
+
+bool ams_process_can_take_logs(const Training *training) {
+    for (size_t i = 0; i < training->samples.rows; i++) {
+        if (training->measured[i] <= 0) {
+            return false;
+        }
+    }
+    return training->scales[0].spread > 0;
+}
+
+/* The fit's view of the data. Settings have places in a random order; subsets are its start. */
+typedef struct {
+    const Samples *samples;
+    double *y; /* what the process models, standardised */
+    size_t *place_of_setting;
+} Data;
+
+static ams_status prepare(Job *job, const Training *training, Process *process, Data *data) {
+    const Samples *samples = &training->samples;
+    *data = (Data){samples, AMS_COPY(&job->scratch, training->measured, samples->rows, double),
+                   AMS_NEW(&job->scratch, samples->settings, size_t)};
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t i = 0; process->form.logarithmic && i < samples->rows; i++) {
+        data->y[i] = log(data->y[i]);
+    }
+    process->target_scale = training->scales[0];
+    process->own_scale = ams_scale_standard(data->y, samples->rows, 1);
+    for (size_t i = 0; i < samples->rows; i++) {
+        data->y[i] = ams_scaled(process->own_scale, data->y[i]);
+    }
+    Random random = ams_random_stream(training->seed, 0);
+    ams_random_order(&random, data->place_of_setting, samples->settings);
+    return AMS_OK;
+}
+
+static bool is_among_first(const Data *data, size_t row, size_t count) {
+    return data->place_of_setting[data->samples->setting[row]] < count;
+}
+
+/* The rows of the first `count` settings, with what the process models as their target. */
+static ams_status first_settings(Arena *arena, const Data *data, size_t count, Samples *subset) {
+    size_t *rows = AMS_NEW(arena, data->samples->rows, size_t);
+    AMS_TRY(ams_arena_status(arena));
+    size_t kept = 0;
+    for (size_t i = 0; i < data->samples->rows; i++) {
+        rows[kept] = i;
+        kept += is_among_first(data, i, count);
+    }
+    Samples all = *data->samples;
+    all.y = data->y;
+    return ams_samples_subset(arena, &all, rows, kept, subset);
+}
+
+/* What turns the density of the modelled values into that of the standardised target. */
+static double log_jacobian(const Process *process, const Samples *samples) {
+    double sum = 0;
+    for (size_t i = 0; process->form.logarithmic && i < samples->rows; i++) {
+        sum += ams_unscaled(process->own_scale, samples->y[i]) +
+               log(process->own_scale.spread / process->target_scale.spread);
+    }
+    return sum;
+}
+
+static ams_status search(Job *job, const Shape *shape, const Data *data, Arena *arena,
+                         Process *process) {
+    Arena mark = job->scratch;
+    Samples subset;
+    Means means;
+    Evidence evidence;
+    AMS_TRY(first_settings(&job->scratch, data, MOST_SEARCHED, &subset));
+    AMS_TRY(ams_samples_means(&job->scratch, &subset, subset.y, &means));
+    AMS_TRY(ams_evidence_start(&job->scratch, shape, &means, process->form.additive, &evidence));
+    AMS_TRY(ams_evidence_maximise(job, &evidence, &process->loss));
+    process->loss += log_jacobian(process, &subset);
+    process->hyper = AMS_COPY(arena, evidence.hyper, evidence.hyper_count, double);
+    ams_arena_rewind(&job->scratch, mark);
+    return ams_arena_status(arena);
+}
+
+/* Derives `points` and `factor`. AMS_ERROR_NUMERIC, with no message, if it cannot. */
+static ams_status factorise(Arena *arena, const Shape *shape, Process *process) {
+    size_t n = process->count;
+    Covariance covariance;
+    AMS_TRY(ams_points_make(arena, shape, process->x, n, &process->points));
+    double *row = AMS_NEW(arena, process->points.stride, double);
+    process->factor = AMS_NEW(arena, n * n, double);
+    AMS_TRY(ams_covariance_start(arena, &process->points, process->form.additive, process->hyper,
+                                 &covariance));
+    return ams_factor_covariance(&covariance, process->x, process->counts, row, process->factor)
+               ? AMS_OK
+               : AMS_ERROR_NUMERIC;
+}
+
+static ams_status condition(Job *job, const Shape *shape, const Means *means, Arena *arena,
+                            Process *process) {
+    size_t n = means->count;
+    process->count = n;
+    process->x = AMS_COPY(arena, means->x, n * shape->inputs, double);
+    process->counts = AMS_COPY(arena, means->counts, n, double);
+    process->weights = AMS_COPY(arena, means->y, n, double);
+    AMS_TRY(ams_arena_status(arena));
+    ams_status status = factorise(arena, shape, process);
+    if (status != AMS_OK) {
+        return AMS_FAIL(job, status,
+                        "a Gaussian process cannot be fitted to this data; try another kind");
+    }
+    ams_cholesky_solve(process->factor, n, process->weights);
+    return AMS_OK;
+}
+
+/* Means and standard deviations of what the process models. */
+static ams_status posterior(Job *job, const Process *process, const double *x, size_t rows,
+                            const Predicted *out) {
+    Arena mark = job->scratch;
+    const Kernels *kernels = ams_kernels();
+    size_t n = process->count;
+    size_t inputs = process->points.shape->inputs;
+    size_t step = out->spread ? n : 0; /* only the spread needs every row kept */
+    double *rows_of = AMS_NEW(&job->scratch, rows * step + process->points.stride, double);
+    Covariance covariance;
+    AMS_TRY(ams_covariance_start(&job->scratch, &process->points, process->form.additive,
+                                 process->hyper, &covariance));
+    for (size_t i = 0; i < rows; i++) {
+        ams_covariance_row(&covariance, x + i * inputs, 0, rows_of + i * step);
+        out->y[i] = kernels->dot(rows_of + i * step, process->weights, n);
+    }
+    if (out->spread) {
+        ams_lower_solve(process->factor, n, rows_of, rows);
+        for (size_t i = 0; i < rows; i++) {
+            double explained = kernels->dot(rows_of + i * n, rows_of + i * n, n);
+            double left = fmax(ams_covariance_self(&covariance, x + i * inputs) - explained, 0);
+            out->spread[i] = sqrt(left + process->hyper[HYPER_NOISE]);
+        }
+    }
+    ams_arena_rewind(&job->scratch, mark);
+    return AMS_OK;
+}
+
+static double exponential_of(const Process *process, double modelled) {
+    return exp(ams_unscaled(process->own_scale, fmin(modelled, FARTHEST_LOG)));
+}
+
+/* Turns what the process models into the standardised target, in place. */
+static void to_target(const Process *process, size_t rows, const Predicted *values) {
+    for (size_t i = 0; process->form.logarithmic && i < rows; i++) {
+        double value = process->correction * exponential_of(process, values->y[i]);
+        values->y[i] = ams_scaled(process->target_scale, value);
+        if (values->spread) {
+            values->spread[i] *= value * process->own_scale.spread / process->target_scale.spread;
+        }
+    }
+}
+
+/* In closed form for the settings it conditions on (Rasmussen and Williams, Eq. 5.12), and by
+ * plain prediction for any others. */
+static ams_status leave_out(Job *job, const Process *process, const Data *data,
+                            const Samples *conditioned, const Means *means, const Predicted *out) {
+    size_t n = process->count;
+    double *inverse = AMS_COPY(&job->scratch, process->factor, n * n, double);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    ams_cholesky_invert(inverse, n);
+    const size_t *setting = conditioned->setting;
+    for (size_t i = 0; i < data->samples->rows; i++) {
+        if (!is_among_first(data, i, MOST_CONDITIONED)) {
+            AMS_TRY(ams_job_poll(job));
+            AMS_TRY(posterior(job, process, data->samples->x + i * data->samples->factors, 1,
+                              &(Predicted){out->y + i, out->spread + i}));
+            continue;
+        }
+        size_t s = *setting++;
+        double variance = 1 / inverse[s * n + s];
+        out->y[i] = means->y[s] - process->weights[s] * variance;
+        out->spread[i] = sqrt(variance + process->hyper[HYPER_NOISE] * (1 - 1 / means->counts[s]));
+    }
+    return AMS_OK;
+}
+
+/* The factor that makes left-out predictions add up to the measurements. */
+static double mean_correction(const Process *process, const Training *training,
+                              const double *left_out) {
+    double measured = 0;
+    double predicted = 0;
+    for (size_t i = 0; i < training->samples.rows; i++) {
+        measured += training->measured[i];
+        predicted += exponential_of(process, left_out[i]);
+    }
+    return measured / predicted;
+}
+
+ams_status ams_process_fit(Job *job, const Training *training, ProcessForm form, Arena *arena,
+                           Process *process, const Predicted *left_out) {
+    Data data;
+    Samples conditioned;
+    Means means;
+    *process = (Process){.form = form, .correction = 1};
+    AMS_TRY(prepare(job, training, process, &data));
+    AMS_TRY(search(job, training->shape, &data, arena, process));
+    AMS_TRY(first_settings(&job->scratch, &data, MOST_CONDITIONED, &conditioned));
+    AMS_TRY(ams_samples_means(&job->scratch, &conditioned, conditioned.y, &means));
+    AMS_TRY(condition(job, training->shape, &means, arena, process));
+    AMS_TRY(leave_out(job, process, &data, &conditioned, &means, left_out));
+    if (form.logarithmic) {
+        process->correction = mean_correction(process, training, left_out->y);
+    }
+    to_target(process, training->samples.rows, left_out);
+    return AMS_OK;
+}
+
+ams_status ams_process_predict(Job *job, const Process *process, const double *x, size_t rows,
+                               const Predicted *predicted) {
+    AMS_TRY(posterior(job, process, x, rows, predicted));
+    to_target(process, rows, predicted);
+    return AMS_OK;
+}
+
+static bool all_positive(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (values[i] <= 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void ams_process_archive(Archive archive, const Shape *shape, Process *process) {
+    ams_archive_flag(archive, "additive", &process->form.additive);
+    ams_archive_flag(archive, "logarithmic", &process->form.logarithmic);
+    ams_archive_scale(ams_archive_object(archive, "target_scale"), &process->target_scale);
+    ams_archive_scale(ams_archive_object(archive, "own_scale"), &process->own_scale);
+    ams_archive_number(archive, "correction", &process->correction);
+    size_t hyper_count = ams_hyper_count(shape->inputs, process->form.additive);
+    ams_archive_doubles(archive, "hyperparameters", &process->hyper, hyper_count);
+    ams_archive_size(archive, "settings", &process->count, MOST_CONDITIONED);
+    ams_archive_doubles(archive, "x", &process->x, process->count * shape->inputs);
+    ams_archive_doubles(archive, "replicates", &process->counts, process->count);
+    ams_archive_doubles(archive, "weights", &process->weights, process->count);
+    if (ams_archive_is_loading(archive) && ams_archive_ok(archive)) {
+        bool sound = all_positive(process->hyper, hyper_count) &&
+                     all_positive(process->counts, process->count) &&
+                     factorise(ams_archive_arena(archive), shape, process) == AMS_OK;
+        ams_archive_require(archive, sound, "hyperparameters");
+    }
+}

@@ -1,0 +1,69 @@
+/* What a kind of model must provide. A kind is one file that ends in a Learner, plus one line in
+ * registry.c. The wrapper around it checks inputs, scales and encodes them, handles gaps and
+ * several targets, calibrates intervals, and writes the model file. */
+#ifndef AMS_MODELS_LEARNER_H
+#define AMS_MODELS_LEARNER_H
+
+#include "base/config.h"
+#include "data/encoding.h"
+#include "io/archive.h"
+
+/* For each row and output, a standardised prediction, and optionally the relative size of its
+ * error. */
+typedef struct {
+    double *y;
+    double *spread; /* NULL if not wanted */
+} Predicted;
+
+typedef struct {
+    const Shape *shape;     /* lasts as long as the state */
+    Samples samples;        /* encoded inputs and standardised targets */
+    const double *measured; /* the same targets, in the user's units */
+    const Scale *scales;    /* of each target */
+    const char *const *target_names;
+    const Config *config;
+    uint64_t seed;
+    /* Given only to a learner with has_spread, and only for intervals: it wants each row
+     * predicted as if its setting had not been seen. */
+    const Predicted *left_out;
+} Training;
+
+/* What a kind needs to show its fitted state in the user's terms. */
+typedef struct {
+    const Space *space;
+    const Encoding *encoding;
+    const Scale *scales;
+    const char *const *target_names;
+} Legend;
+
+typedef struct {
+    Kind kind;
+    InputStyle inputs;
+    bool is_joint;   /* one state serves all targets, which may then have gaps; else one each */
+    bool has_spread; /* fills Predicted.spread, in fit() and predict() */
+
+    /* Builds the state in `arena`. */
+    ams_status (*fit)(Job *job, const Training *training, Arena *arena, void **state);
+
+    /* A row's result must not depend on the other rows. Scratch memory should be in proportion to
+     * `rows`, so that one row needs no heap. */
+    ams_status (*predict)(Job *job, const void *state, const double *x, size_t rows,
+                          const Predicted *predicted);
+
+    /* Saves the state, without writing to it, or loads it, checking every size and index. */
+    void (*archive)(Archive archive, const Shape *shape, void **state);
+
+    /* Optional: adds rows to a table of the kind's own. It is called for each state in turn. */
+    void (*describe)(Job *job, const void *state, const Legend *legend, ams_table *table);
+    const char *table_name, *table_title, *table_columns;
+} Learner;
+
+void ams_archive_scale(Archive archive, Scale *scale);
+
+/* The registry; NULL past its end. */
+const Kind *ams_learner_kind_at(size_t index);
+
+/* A NULL name is the default kind. */
+ams_status ams_learner_find(Job *job, const char *name, const Learner **learner);
+
+#endif

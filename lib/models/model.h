@@ -1,0 +1,63 @@
+/* A fitted model: a surrogate with its names, the rows it learnt from, and how it was made. */
+#ifndef AMS_MODELS_MODEL_H
+#define AMS_MODELS_MODEL_H
+
+#include "data/dataset.h"
+#include "models/surrogate.h"
+
+enum { AMS_FEWEST_SETTINGS_TO_FIT = 3 };
+
+typedef struct {
+    const char *name, *value;
+} UsedOption;
+
+struct ams_model {
+    Arena arena;
+    atomic_size_t owners; /* the caller, and each explainer */
+    Space space;
+    const char **target_names;
+    Samples samples;
+    Dependences dependences;
+    UsedOption *options;
+    size_t option_count;
+    Warnings warnings;
+    Surrogate surrogate;
+};
+
+extern const Action ams_fit_action;
+extern const Action ams_predict_action;
+
+/* The option `level`, for every action that gives intervals. */
+extern const OptionSpec ams_interval_options[];
+
+ams_model *ams_model_create(void);
+
+/* Another owner, who also calls ams_model_free(). */
+ams_model *ams_model_share(const ams_model *model);
+
+/* Ends a public call that made `model`: hands it to the caller, or frees it after a failure. */
+ams_status ams_model_deliver(Job *job, ams_status status, ams_model *model, ams_model **output);
+
+/* Takes the learner's options from `options`, which the caller has checked. */
+ams_status ams_recipe_for(Job *job, const Learner *learner, const ams_dataset *dataset,
+                          const ams_options *options, Recipe *recipe);
+
+/* Fits into a model from ams_model_create(). */
+ams_status ams_model_build(Job *job, const Recipe *recipe, const ams_dataset *dataset,
+                           ams_model *model);
+
+/* Adds the tables "training" and "options", and that of the model's kind. */
+ams_status ams_model_describe(Job *job, const ams_model *model, ams_result *result);
+
+/* Fills an empty table with these settings, their predictions and intervals, and their flags. */
+ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows,
+                              double level, ams_table *table, Warnings *warnings);
+
+/* Where a setting leaves the tested region, in words; "" if it does not. */
+const char *ams_model_flags(Arena *arena, const ams_model *model, const double *setting);
+
+/* Explains each error measure that a target's measurements leave undefined. */
+void ams_warn_undefined_metrics(const Samples *samples, const char *const *target_names,
+                                Warnings *warnings);
+
+#endif

@@ -1,0 +1,140 @@
+/* Predicting from a table, with intervals and flags. */
+#include "data/cells.h"
+#include "models/model.h"
+
+#include <math.h>
+
+const OptionSpec ams_interval_options[] = {
+    {"level", OPTION_NUMBER, "0.9", "The share of new specimens that an interval should hold",
+     .low = 0.01, .high = 0.9999},
+    {0},
+};
+
+const Action ams_predict_action = {"predict", "Predicts every target, with intervals",
+                                   AMS_OPTION_TABLES(ams_interval_options), NULL};
+
+static void flag_factor(Text *flags, const ams_model *model, size_t j, double value) {
+    const Factor *factor = &model->space.factors[j];
+    Text outside = {.arena = flags->arena};
+    const Trust *trust = NULL;
+    size_t count = 0;
+    for (size_t t = 0; t < model->samples.targets; t++) {
+        if (ams_trust_excess(&model->surrogate.trust[t], j, value) > 0) {
+            trust = &model->surrogate.trust[t];
+            ams_text_add_item(&outside, ", ", "%s", model->target_names[t]);
+            count++;
+        }
+    }
+    if (!trust) {
+        return;
+    }
+    if (factor->type == FACTOR_CATEGORY) {
+        ams_text_add_item(flags, "; ", "%s = %s is untested", factor->name,
+                          factor->labels[(size_t)value]);
+    } else {
+        ams_text_add_item(flags, "; ", "%s is outside the tested %s..%s", factor->name,
+                          ams_number_readable(trust->low[j]).text,
+                          ams_number_readable(trust->high[j]).text);
+    }
+    if (count < model->samples.targets) {
+        ams_text_add(flags, " for %s", ams_text_string(&outside));
+    }
+}
+
+const char *ams_model_flags(Arena *arena, const ams_model *model, const double *setting) {
+    Text flags = {.arena = arena};
+    for (size_t j = 0; j < model->space.count; j++) {
+        flag_factor(&flags, model, j, setting[j]);
+    }
+    for (size_t i = 0; i < model->dependences.count; i++) {
+        const Dependence *dependence = &model->dependences.items[i];
+        if (!ams_dependence_holds(&model->space, dependence, setting)) {
+            ams_text_add_item(&flags, "; ", "this %s is untested with this %s",
+                              model->space.factors[dependence->factor].name,
+                              ams_dependence_sources(arena, &model->space, dependence));
+        }
+    }
+    return flags.length > 0 ? ams_format(arena, "extrapolation: %s", flags.data) : "";
+}
+
+static void warn_missing_intervals(const ams_model *model, double level, Warnings *warnings) {
+    size_t needed = ams_settings_for_level(level);
+    for (size_t t = 0; t < model->samples.targets; t++) {
+        const Trust *trust = &model->surrogate.trust[t];
+        if (trust->score_count == 0) {
+            ams_warn(warnings, "no_intervals",
+                     "the model has no intervals; fit it again with option 'intervals' on");
+        } else if (trust->settings < needed) {
+            ams_warn(warnings, "too_few_for_interval",
+                     "too few settings for a %s%% interval of %s: it takes %zu, and there are %zu. "
+                     "Test more, or lower option 'level'",
+                     ams_number_readable(ams_number_round(100 * level, 6)).text,
+                     model->target_names[t], needed, trust->settings);
+        }
+    }
+}
+
+static void add_columns(const ams_model *model, ams_table *table) {
+    ams_space_add_columns(&model->space, table);
+    for (size_t t = 0; t < model->samples.targets; t++) {
+        ams_table_add_column(table, "%s", model->target_names[t]);
+        ams_table_add_column(table, "%s_lo", model->target_names[t]);
+        ams_table_add_column(table, "%s_hi", model->target_names[t]);
+    }
+    ams_table_add_column(table, "flags");
+}
+
+ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows,
+                              double level, ams_table *table, Warnings *warnings) {
+    size_t targets = model->samples.targets;
+    size_t flagged = 0;
+    Forecast forecast;
+    AMS_TRY(ams_surrogate_forecast(job, &model->surrogate, settings, rows, level, &forecast));
+    ams_table_reserve(table, rows);
+    add_columns(model, table);
+    for (size_t i = 0; i < rows; i++) {
+        const double *setting = settings + i * model->space.count;
+        ams_space_put_setting(&model->space, setting, table);
+        for (size_t at = i * targets; at < (i + 1) * targets; at++) {
+            ams_table_put_number(table, forecast.y[at]);
+            ams_table_put_number(table, forecast.low[at]);
+            ams_table_put_number(table, forecast.high[at]);
+        }
+        const char *flags = ams_model_flags(&job->scratch, model, setting);
+        ams_table_put_text(table, flags);
+        flagged += *flags != '\0';
+    }
+    warn_missing_intervals(model, level, warnings);
+    if (flagged > 0) {
+        ams_warn(warnings, "extrapolation",
+                 "extrapolation in %zu of %zu row%s; the column 'flags' says where", flagged, rows,
+                 ams_plural(rows));
+    }
+    return AMS_OK;
+}
+
+static ams_status predict(Job *job, const ams_model *model, const ams_table *rows,
+                          const ams_options *options, ams_result *result) {
+    Config config;
+    double *settings = NULL;
+    AMS_TRY(ams_config_resolve(job, &ams_predict_action, NULL, options, &config));
+    AMS_TRY(ams_settings_read(job, &model->space, rows, &settings));
+    ams_warnings_add_all(&result->warnings, &rows->warnings);
+    double level = ams_config_number(&config, "level");
+    const char *title =
+        ams_format(&job->scratch, "_lo to _hi should hold %g%% of new specimens", 100 * level);
+    ams_job_stage(job, "predicting");
+    return ams_model_tabulate(job, model, settings, rows->rows, level,
+                              ams_result_add(result, "predictions", SHOW_TABLE, title),
+                              &result->warnings);
+}
+
+ams_status ams_model_predict(ams_context *ctx, const ams_model *model, const ams_table *rows,
+                             const ams_options *options, ams_result **result) {
+    ams_clear_output(result);
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, model, rows, result));
+    ams_result *made = ams_result_create();
+    return ams_result_deliver(
+        &job, made ? predict(&job, model, rows, options, made) : AMS_ERROR_MEMORY, made, result);
+}

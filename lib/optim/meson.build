@@ -1,0 +1,4 @@
+library_sources += files(
+  'gradient.c',
+  'quasi_newton.c',
+)

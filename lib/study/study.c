@@ -1,0 +1,77 @@
+#include "study/study.h"
+
+#include "explain/explainer.h"
+
+static const OptionSpec OPTIONS[] = {
+    {"kind", OPTION_TEXT, "auto", .help = "The kind of model"},
+    {"kinds", OPTION_TEXT, "ridge", .help = "Other kinds to score beside it, separated by commas"},
+    {0},
+};
+
+const Action ams_study_action = {"study", "Validates, fits, explains and recommends",
+                                 AMS_OPTION_TABLES(OPTIONS, ams_goal_options, ams_scheme_options,
+                                                   ams_interval_options, ams_fitting_options),
+                                 ams_learner_kind_at};
+
+/* Everything the user typed is checked before any long work starts. */
+static ams_status read_request(Job *job, const ams_dataset *dataset, const ams_options *options,
+                               Study *study) {
+    Subject subject = {&dataset->space, &dataset->samples, dataset->target_names,
+                       &dataset->dependences};
+    const Learner *learner = NULL;
+    AMS_TRY(ams_config_take(job, &ams_study_action, NULL, options, &study->config));
+    AMS_TRY(ams_learner_find(job, ams_config_text(&study->config, "kind"), &learner));
+    return ams_quest_make(job, &subject, &study->config, &study->quest);
+}
+
+static void show_on_request(ams_result *result, const char *name) {
+    ResultTable *entry = ams_result_entry(result, name);
+    if (entry) {
+        entry->showing = SHOW_ON_REQUEST;
+    }
+}
+
+static ams_status run(Job *job, const ams_dataset *dataset, const ams_options *options,
+                      ams_model *model, ams_result *result) {
+    Study study;
+    const Config *config = &study.config;
+    AMS_TRY(read_request(job, dataset, options, &study));
+    ams_dataset_describe(job, dataset, result);
+    const char *kinds = ams_format(&job->scratch, "%s,%s", ams_config_text(config, "kind"),
+                                   ams_config_text(config, "kinds"));
+    AMS_TRY(ams_validate(job, &ams_study_action, config, kinds, dataset, options, &study.validation,
+                         &result->warnings));
+    ams_validation_describe(job, &study.validation, result);
+    AMS_TRY(ams_model_build(job, &study.validation.recipes[0], dataset, model));
+    AMS_TRY(ams_model_describe(job, model, result));
+    AMS_TRY(ams_explain_briefly(job, model, dataset->table_row, ams_config_seed(config), result));
+    if (ams_goals_count(&study.quest.goals) > 0) {
+        AMS_TRY(ams_recommend(job, model, &study.quest, config, result));
+    }
+    AMS_TRY(ams_result_status(result));
+    ams_study_summarise(job, &study, result);
+    ams_result_promote(result, "summary");
+    show_on_request(result, "scores"); /* the summary gives their gist */
+    show_on_request(result, "overall");
+    show_on_request(result, "pareto");
+    return AMS_OK;
+}
+
+ams_status ams_study(ams_context *ctx, const ams_dataset *dataset, const ams_options *options,
+                     ams_model **model, ams_result **result) {
+    ams_clear_output(model);
+    ams_clear_output(result);
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, dataset, model, result));
+    ams_model *fitted = ams_model_create();
+    ams_result *made = ams_result_create();
+    ams_status status =
+        fitted && made ? run(&job, dataset, options, fitted, made) : AMS_ERROR_MEMORY;
+    status = ams_result_deliver(&job, status, made, result);
+    if (status == AMS_OK) {
+        *model = fitted;
+    } else {
+        ams_model_free(fitted);
+    }
+    return status;
+}

@@ -1,0 +1,19 @@
+/* The whole job, composed from the other folders. */
+#ifndef AMS_STUDY_STUDY_H
+#define AMS_STUDY_STUDY_H
+
+#include "decide/optimize.h"
+#include "validate/validation.h"
+
+extern const Action ams_study_action;
+
+typedef struct {
+    Config config;
+    Quest quest;
+    Validation validation; /* its first kind is the model's */
+} Study;
+
+/* Adds the table "summary", in plain words, from the tables that the result already has. */
+void ams_study_summarise(Job *job, const Study *study, ams_result *result);
+
+#endif

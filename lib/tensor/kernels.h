@@ -1,0 +1,95 @@
+/* The inner loops. They are written once, in portable C, compiled for each instruction set, and
+ * chosen at run time. Arrays do not overlap, and may have any alignment. */
+#ifndef AMS_TENSOR_KERNELS_H
+#define AMS_TENSOR_KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Lengths padded to a multiple of these have no slow remainder. */
+enum { AMS_DOUBLE_LANES = 8, AMS_FLOAT_LANES = 16 };
+
+static inline size_t ams_padded(size_t count, size_t lanes) {
+    return (count + lanes - 1) / lanes * lanes;
+}
+
+/* c = start + a b, for small matrices, where BLAS spends more time packing than multiplying. b and
+ * c are by rows, and `columns` is a multiple of AMS_FLOAT_LANES. A row of c does not depend on how
+ * many rows there are. */
+typedef struct {
+    size_t rows, columns, depth;
+    const float *a;
+    size_t a_row_stride, a_depth_stride;
+    const float *b;
+    const float *start;  /* NULL for zero; may be c */
+    size_t start_stride; /* 0 repeats one row, such as a bias */
+    float *c;
+} Product;
+
+typedef enum {
+    ACTIVATION_RELU,
+    ACTIVATION_TANH,
+    ACTIVATION_SELU,
+    ACTIVATION_ELU,
+    ACTIVATION_SIGMOID
+} Activation;
+
+/* Batch normalisation of rows x width values. Each other array has `width` values. */
+typedef struct {
+    size_t rows, width;
+    const float *gain, *shift;
+    float *mean, *inverse_sd;
+} Normalisation;
+
+/* One form that covers every gradient rule. With gradient g:
+ *     m = momentum m + (1 - momentum) g
+ *     v = max(v_keep v + v_gain g², v_peak g²)
+ *     w = w_keep w - (m_rate m + g_rate g) / (sqrt(v) + epsilon) */
+typedef struct {
+    float momentum, v_keep, v_gain, v_peak, w_keep, m_rate, g_rate, epsilon;
+} UpdateRule;
+
+typedef struct {
+    const char *name;
+
+    /* y += weight x */
+    void (*add_scaled)(double *y, const double *x, double weight, size_t count);
+    double (*dot)(const double *x, const double *y, size_t count);
+    /* squares += weight min((x - at)², cap) */
+    void (*add_squared_distances)(double *squares, const double *x, double at, double cap,
+                                  double weight, size_t count);
+    /* The sum of weights min((x - at)², cap). */
+    double (*dot_squared_distances)(const double *weights, const double *x, double at, double cap,
+                                    size_t count);
+    /* The Matérn 5/2 correlation at each squared distance, and -2 times its derivative. */
+    void (*matern)(const double *squares, double *value, double *slope, size_t count);
+
+    void (*product)(const Product *product);
+    /* to[j * to_stride + i] = from[i * from_stride + j] */
+    void (*transpose)(const float *from, size_t from_stride, size_t rows, size_t columns, float *to,
+                      size_t to_stride);
+    /* Applies the function in place, and stores its derivative. */
+    void (*activate)(Activation activation, float *values, float *slopes, size_t count);
+    /* Zeroes a random share of the values and scales up the rest; `key` fixes which. */
+    void (*drop_out)(float *values, float *mask, float rate, uint32_t key, size_t count);
+    /* y *= x */
+    void (*multiply)(float *y, const float *x, size_t count);
+    /* Sets the mean and inverse_sd of the columns. */
+    void (*measure_columns)(const Normalisation *n, const float *values);
+    /* Normalises in place, keeping the values before gain and shift in `standardised`. */
+    void (*normalise)(const Normalisation *n, float *values, float *standardised);
+    /* Turns the gradient of the output into that of the input, through the batch's statistics. */
+    void (*normalise_backward)(const Normalisation *n, const float *standardised, float *gradient,
+                               float *gain_gradient, float *shift_gradient);
+    void (*update)(const UpdateRule *rule, const float *g, float *m, float *v, float *w,
+                   size_t count);
+} Kernels;
+
+/* The fastest set that this processor can run. */
+const Kernels *ams_kernels(void);
+
+/* Every set that it can run, from the fastest; NULL past the last. */
+const Kernels *ams_kernels_at(size_t index);
+
+#endif

@@ -1,0 +1,134 @@
+/* Runs every kind on every fold. */
+#include "base/parallel.h"
+#include "validate/validation.h"
+
+#include <string.h>
+
+static const OptionSpec OPTIONS[] = {
+    {"kinds", OPTION_TEXT, "auto,gp,ridge,forest,gbr",
+     .help = "The kinds to score, separated by commas, or all"},
+    {0},
+};
+
+const Action ams_compare_action = {
+    "compare", "Scores kinds of model on specimens left out",
+    AMS_OPTION_TABLES(OPTIONS, ams_scheme_options, ams_interval_options, ams_fitting_options),
+    ams_learner_kind_at};
+
+static void add_once(const Kind **kinds, size_t *count, const Kind *kind) {
+    for (size_t i = 0; i < *count; i++) {
+        if (kinds[i] == kind) {
+            return;
+        }
+    }
+    kinds[(*count)++] = kind;
+}
+
+static ams_status find_kinds(Job *job, const char *list, const Kind ***kinds, size_t *count) {
+    const char **names = NULL;
+    size_t name_count = ams_split(&job->scratch, list, ',', &names);
+    size_t known = 0;
+    while (ams_learner_kind_at(known)) {
+        known++;
+    }
+    *kinds = AMS_NEW(&job->scratch, known, const Kind *);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t i = 0; i < name_count; i++) {
+        if (ams_same_name(names[i], "all")) {
+            for (size_t k = 0; k < known; k++) {
+                add_once(*kinds, count, ams_learner_kind_at(k));
+            }
+        } else {
+            const Kind *kind = NULL;
+            AMS_TRY(ams_kind_find(job, &ams_fit_action, names[i], &kind));
+            add_once(*kinds, count, kind);
+        }
+    }
+    return *count > 0 ? AMS_OK : AMS_FAIL(job, AMS_ERROR_OPTION, "option 'kinds' names no kind");
+}
+
+static ams_status make_recipes(Job *job, const Action *action, const char *list,
+                               const ams_options *options, Validation *validation) {
+    const Kind **kinds = NULL;
+    AMS_TRY(find_kinds(job, list, &kinds, &validation->kind_count));
+    AMS_TRY(ams_config_check(job, action, kinds, validation->kind_count, options));
+    validation->recipes = AMS_NEW(&job->scratch, validation->kind_count, Recipe);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t k = 0; k < validation->kind_count; k++) {
+        AMS_TRY(ams_recipe_for(job, (const Learner *)kinds[k], validation->dataset, options,
+                               &validation->recipes[k]));
+    }
+    return AMS_OK;
+}
+
+static ams_status run_fold(Job *job, size_t task, void *shared) {
+    const Validation *validation = shared;
+    const Samples *all = &validation->dataset->samples;
+    size_t fold = task % validation->scheme.count;
+    const Split *split = &validation->scheme.folds[fold].split;
+    Recipe recipe = validation->recipes[task / validation->scheme.count];
+    recipe.seed = ams_random_seed(recipe.seed, fold);
+
+    Samples training;
+    Surrogate surrogate;
+    Forecast forecast;
+    const double *x =
+        ams_gather_rows(&job->scratch, all->x, all->factors, split->test, split->test_count);
+    AMS_TRY(ams_samples_subset(&job->scratch, all, split->train, split->train_count, &training));
+    Arena memory = {0};
+    ams_status status = ams_surrogate_fit(job, &memory, &recipe, &training, &surrogate);
+    ams_arena_adopt(&job->scratch, &memory);
+    AMS_TRY(status);
+    AMS_TRY(ams_surrogate_forecast(job, &surrogate, x, split->test_count, validation->level,
+                                   &forecast));
+
+    size_t bytes = split->test_count * all->targets * sizeof(double);
+    memcpy(validation->forecasts[task].y, forecast.y, bytes);
+    memcpy(validation->forecasts[task].low, forecast.low, bytes);
+    memcpy(validation->forecasts[task].high, forecast.high, bytes);
+    return AMS_OK;
+}
+
+ams_status ams_validate(Job *job, const Action *action, const Config *config, const char *kinds,
+                        const ams_dataset *dataset, const ams_options *options,
+                        Validation *validation, Warnings *warnings) {
+    Arena *scratch = &job->scratch;
+    *validation = (Validation){.dataset = dataset, .level = ams_config_number(config, "level")};
+    AMS_TRY(make_recipes(job, action, kinds, options, validation));
+    AMS_TRY(ams_scheme_make(job, dataset, config, &validation->scheme, warnings));
+    const Scheme *scheme = &validation->scheme;
+    size_t tasks = validation->kind_count * scheme->count;
+    validation->forecasts = AMS_NEW(scratch, tasks, Forecast);
+    for (size_t task = 0; task < tasks && !scratch->failed; task++) {
+        size_t cells =
+            scheme->folds[task % scheme->count].split.test_count * dataset->samples.targets;
+        validation->forecasts[task] =
+            (Forecast){AMS_NEW(scratch, cells, double), AMS_NEW(scratch, cells, double),
+                       AMS_NEW(scratch, cells, double)};
+    }
+    AMS_TRY(ams_arena_status(scratch));
+    ams_job_stage(job, "validating");
+    return ams_parallel(job, tasks, run_fold, validation);
+}
+
+static ams_status compare(Job *job, const ams_dataset *dataset, const ams_options *options,
+                          ams_result *result) {
+    Config config;
+    Validation validation;
+    AMS_TRY(ams_config_take(job, &ams_compare_action, NULL, options, &config));
+    ams_warnings_add_all(&result->warnings, &dataset->warnings);
+    AMS_TRY(ams_validate(job, &ams_compare_action, &config, ams_config_text(&config, "kinds"),
+                         dataset, options, &validation, &result->warnings));
+    ams_validation_describe(job, &validation, result);
+    return AMS_OK;
+}
+
+ams_status ams_compare(ams_context *ctx, const ams_dataset *dataset, const ams_options *options,
+                       ams_result **result) {
+    ams_clear_output(result);
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, dataset, result));
+    ams_result *made = ams_result_create();
+    return ams_result_deliver(&job, made ? compare(&job, dataset, options, made) : AMS_ERROR_MEMORY,
+                              made, result);
+}

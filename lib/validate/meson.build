@@ -1,0 +1,5 @@
+library_sources += files(
+  'compare.c',
+  'scheme.c',
+  'scores.c',
+)

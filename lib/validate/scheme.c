@@ -1,0 +1,165 @@
+/* Which rows each fold trains and tests on. */
+#include "validate/validation.h"
+
+#include <math.h>
+
+enum { FEWEST_SETTINGS = 4, FEWEST_REPEATS = 2, MOST_REPEATS = 10, PREDICTIONS_WANTED = 250 };
+
+const OptionSpec ams_scheme_options[] = {
+    {"scheme", OPTION_CHOICE, "kfold",
+     "What is left out: folds of settings in turn, a share of them, or each batch",
+     .choices = "kfold holdout batch"},
+    {"folds", OPTION_INTEGER, "5", "The folds of kfold", .low = 2, .high = 10000},
+    {"holdout", OPTION_NUMBER, "0.2", "The share of the settings that holdout leaves out",
+     .low = 0.01, .high = 0.9},
+    {"repeats", OPTION_INTEGER, NULL,
+     "How often to split afresh; by default 2 to 10 times, more for fewer settings", .low = 1,
+     .high = 1000},
+    {0},
+};
+
+static ams_status add_fold(Job *job, const Samples *samples, const size_t *fold_of_row, size_t fold,
+                           Fold made, Scheme *scheme) {
+    scheme->folds = AMS_GROW(&job->scratch, scheme->folds, scheme->count, Fold);
+    AMS_TRY(ams_split_at(&job->scratch, fold_of_row, samples->rows, fold, &made.split));
+    scheme->folds[scheme->count++] = made;
+    return AMS_OK;
+}
+
+/* Scores of a small study swing with the split, so it is split more often. */
+static size_t repeats_for(const Config *config, double tested_each_time) {
+    size_t enough = (size_t)ceil(PREDICTIONS_WANTED / tested_each_time);
+    return ams_config_given(config, "repeats")
+               ? ams_config_size(config, "repeats")
+               : ams_min_size(ams_max_size(enough, FEWEST_REPEATS), MOST_REPEATS);
+}
+
+static ams_status make_kfold(Job *job, const Samples *samples, const Config *config,
+                             Scheme *scheme) {
+    size_t folds = ams_config_size(config, "folds");
+    if (folds > samples->settings && ams_config_given(config, "folds")) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "option 'folds' is %zu, but there are only %zu different settings", folds,
+                        samples->settings);
+    }
+    folds = ams_min_size(folds, samples->settings);
+    size_t repeats =
+        folds == samples->settings ? 1 : repeats_for(config, (double)samples->settings);
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        const size_t *fold_of_row = ams_deal_folds(
+            &job->scratch, samples, folds, ams_random_stream(ams_config_seed(config), repeat));
+        for (size_t fold = 0; fold < folds; fold++) {
+            Fold made = {.repeat = repeat, .label = ams_format(&job->scratch, "%zu", fold + 1)};
+            AMS_TRY(add_fold(job, samples, fold_of_row, fold, made, scheme));
+        }
+    }
+    scheme->name = ams_format(&job->scratch, "%zu folds grouped by setting, %zu repeat%s", folds,
+                              repeats, ams_plural(repeats));
+    return AMS_OK;
+}
+
+static ams_status make_holdout(Job *job, const Samples *samples, const Config *config,
+                               Scheme *scheme) {
+    double share = ams_config_number(config, "holdout");
+    size_t repeats = repeats_for(config, share * (double)samples->settings);
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        const size_t *fold_of_row = ams_deal_holdout(
+            &job->scratch, samples, share, ams_random_stream(ams_config_seed(config), repeat));
+        AMS_TRY(
+            add_fold(job, samples, fold_of_row, 0, (Fold){.repeat = repeat, .label = "1"}, scheme));
+    }
+    scheme->name = ams_format(&job->scratch, "%g%% of the settings held out, %zu repeat%s",
+                              100 * share, repeats, ams_plural(repeats));
+    return AMS_OK;
+}
+
+static ams_status count_shared_settings(Job *job, const ams_dataset *dataset, size_t *shared) {
+    const Samples *samples = &dataset->samples;
+    size_t *batch_seen = AMS_NEW(&job->scratch, samples->settings, size_t); /* plus one */
+    bool *is_shared = AMS_NEW(&job->scratch, samples->settings, bool);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t i = 0; i < samples->rows; i++) {
+        size_t s = samples->setting[i];
+        if (batch_seen[s] && batch_seen[s] != dataset->batch[i] + 1 && !is_shared[s]) {
+            is_shared[s] = true;
+            ++*shared;
+        }
+        batch_seen[s] = dataset->batch[i] + 1;
+    }
+    return AMS_OK;
+}
+
+static ams_status make_batches(Job *job, const ams_dataset *dataset, Scheme *scheme,
+                               Warnings *warnings) {
+    if (!dataset->batch) {
+        return AMS_FAIL(job, AMS_ERROR_OPTION, "leaving batches out needs option 'batch_column'");
+    }
+    if (dataset->batch_count < 2) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "every specimen is in batch '%s'; leaving batches out needs two or more",
+                        dataset->batch_labels[0]);
+    }
+    for (size_t batch = 0; batch < dataset->batch_count; batch++) {
+        Fold made = {.label = dataset->batch_labels[batch]};
+        AMS_TRY(add_fold(job, &dataset->samples, dataset->batch, batch, made, scheme));
+    }
+    size_t shared = 0;
+    AMS_TRY(count_shared_settings(job, dataset, &shared));
+    scheme->settings_seen = shared > 0;
+    scheme->name = shared > 0 ? "each batch left out, settings seen" : "each batch left out";
+    if (shared > 0) {
+        ams_warn(warnings, "settings_seen",
+                 "settings seen: %zu of %zu are in more than one batch, so these scores are for a "
+                 "new batch of known settings. Errors on new settings are larger",
+                 shared, dataset->samples.settings);
+    }
+    return AMS_OK;
+}
+
+static ams_status check_training_rows(Job *job, const ams_dataset *dataset, const Fold *fold) {
+    const Samples *samples = &dataset->samples;
+    for (size_t t = 0; t < samples->targets; t++) {
+        size_t measured = 0;
+        for (size_t i = 0; i < fold->split.train_count; i++) {
+            measured += !isnan(samples->y[fold->split.train[i] * samples->targets + t]);
+        }
+        if (measured == 0) {
+            return AMS_FAIL(job, AMS_ERROR_DATA,
+                            "leaving out fold '%s' leaves no measurement of '%s' to learn from; "
+                            "leave that target out, or change option 'scheme'",
+                            fold->label, dataset->target_names[t]);
+        }
+    }
+    return AMS_OK;
+}
+
+/* An option of another scheme would be ignored, and the scores then not be the ones asked for. */
+static ams_status check_options(Job *job, const Config *config) {
+    static const char *const OWNERS[][2] = {{"folds", "kfold"}, {"holdout", "holdout"}};
+    for (size_t i = 0; i < AMS_LENGTH(OWNERS); i++) {
+        if (ams_config_given(config, OWNERS[i][0]) &&
+            !ams_config_is(config, "scheme", OWNERS[i][1])) {
+            return AMS_FAIL(job, AMS_ERROR_OPTION, "option '%s' needs option 'scheme' to be %s",
+                            OWNERS[i][0], OWNERS[i][1]);
+        }
+    }
+    return AMS_OK;
+}
+
+ams_status ams_scheme_make(Job *job, const ams_dataset *dataset, const Config *config,
+                           Scheme *scheme, Warnings *warnings) {
+    *scheme = (Scheme){0};
+    AMS_TRY(check_options(job, config));
+    AMS_TRY(ams_dataset_require_settings(job, dataset, FEWEST_SETTINGS, "validation"));
+    if (ams_config_is(config, "scheme", "batch")) {
+        AMS_TRY(make_batches(job, dataset, scheme, warnings));
+    } else if (ams_config_is(config, "scheme", "holdout")) {
+        AMS_TRY(make_holdout(job, &dataset->samples, config, scheme));
+    } else {
+        AMS_TRY(make_kfold(job, &dataset->samples, config, scheme));
+    }
+    for (size_t f = 0; f < scheme->count; f++) {
+        AMS_TRY(check_training_rows(job, dataset, &scheme->folds[f]));
+    }
+    return AMS_OK;
+}
