@@ -37,6 +37,7 @@ typedef struct ams_context ams_context;     /* the last error, threads, progress
 typedef struct ams_options ams_options;     /* named values for an action */
 typedef struct ams_table ams_table;         /* named columns of numbers or text */
 typedef struct ams_result ams_result;       /* named tables, and warnings */
+typedef struct ams_design ams_design;       /* the specimens to print; never changes */
 typedef struct ams_dataset ams_dataset;     /* tested specimens: factors, targets and a space */
 typedef struct ams_model ams_model;         /* a fitted surrogate; never changes */
 typedef struct ams_explainer ams_explainer; /* a model with the background it is explained on */
@@ -177,6 +178,22 @@ AMS_API const char *ams_result_warning_message(const ams_result *result, size_t 
 AMS_API ams_status ams_result_format(ams_context *ctx, const ams_result *result, const char *format,
                                      const char *table, char **text);
 
+/* ---- Designs ------------------------------------------------------------------------------ */
+
+/* Action "design": plans runs in a space, which has a column for each factor with its levels or
+ * its range below. A NULL `kind` means "lhs". For the kind "own", `space` holds your own runs
+ * instead, one in each row. A large space is sampled, never listed.
+ * Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA for a request that the space cannot meet. */
+AMS_API ams_status ams_design_new(ams_context *ctx, const char *kind, const ams_table *space,
+                                  const ams_options *options, ams_design **design);
+AMS_API void ams_design_free(ams_design *design);
+
+/* The tables "runs" (the run sheet: a row for each specimen to print), "quality", "balance",
+ * "pairs", "aliases" and "factors"; and the warnings from planning. Time is quadratic in the runs.
+ */
+AMS_API ams_status ams_design_summary(ams_context *ctx, const ams_design *design,
+                                      ams_result **result);
+
 /* ---- Datasets ----------------------------------------------------------------------------- */
 
 /* Action "dataset": takes the columns named by the options `factors` and `targets` from a table
@@ -190,6 +207,15 @@ AMS_API void ams_dataset_free(ams_dataset *dataset);
 /* What the dataset holds, in the tables "targets", "factors" and "dependence". */
 AMS_API ams_status ams_dataset_summary(ams_context *ctx, const ams_dataset *dataset,
                                        ams_result **result);
+
+/* Action "taguchi": for each target, the factors' "ranks" by signal-to-noise ratio, the "responses"
+ * at each level, the "best" levels with a prediction, "anova_sn", "anova_mean", "anova_fit", the
+ * "variation" of replicates, "interactions", "run_means", "residuals_sn" and "residuals_mean".
+ * The dataset's batches are the blocks.
+ * Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA where the ratio is undefined, or for a single setting.
+ */
+AMS_API ams_status ams_taguchi(ams_context *ctx, const ams_dataset *dataset,
+                               const ams_options *options, ams_result **result);
 
 /* ---- Models ------------------------------------------------------------------------------- */
 

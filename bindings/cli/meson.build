@@ -7,6 +7,7 @@ cli_sources = files(
   'run.c',
   'verb_describe.c',
   'verb_study.c',
+  'verb_taguchi.c',
   'verbs.c',
   'verbs_model.c',
 )

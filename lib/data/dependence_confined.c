@@ -82,4 +82,3 @@ ams_status ams_find_confined(Search *search) {
     }
     return AMS_OK;
 }
-

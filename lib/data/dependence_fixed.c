@@ -62,14 +62,10 @@ typedef struct {
     size_t count;
 } Functions;
 
-static bool has_needless_source(const Functions *known, const Function *function) {
-    Selection sources = {(size_t *)function->sources, function->count};
+/* Once few factors fix one, many larger sets do too, and add nothing. */
+static bool is_fixed_by_fewer(const Functions *known, const Function *function) {
     for (size_t i = 0; i < known->count; i++) {
-        bool is_within = known->items[i].factor == function->factor;
-        for (size_t s = 0; is_within && s < known->items[i].count; s++) {
-            is_within = ams_selection_has(&sources, known->items[i].sources[s]);
-        }
-        if (is_within) {
+        if (known->items[i].factor == function->factor && known->items[i].count < function->count) {
             return true;
         }
     }
@@ -80,14 +76,15 @@ static bool has_needless_source(const Functions *known, const Function *function
 static ams_status try_sources(Search *search, Function function, Functions *known) {
     Groups cells;
     Selection sources = {function.sources, function.count};
-    AMS_TRY(ams_group_rows(&search->job->scratch, search->x, search->rows, search->width, function.sources,
-                           function.count, &cells));
-    double log_limit = log(FALSE_ALARM_RATE) - (double)(function.count + 1) * log((double)search->width);
+    AMS_TRY(ams_group_rows(&search->job->scratch, search->x, search->rows, search->width,
+                           function.sources, function.count, &cells));
+    double log_limit =
+        log(FALSE_ALARM_RATE) - (double)(function.count + 1) * log((double)search->width);
     for (function.factor = 0; function.factor < search->width; function.factor++) {
         if (!ams_selection_has(&sources, function.factor) && cells.count < search->rows &&
             is_function_of(search, function.factor, &cells) &&
             log_chance_of_function(search, function.factor, &cells) <= log_limit &&
-            !has_needless_source(known, &function)) {
+            !is_fixed_by_fewer(known, &function)) {
             known->items = AMS_GROW(&known->arena, known->items, known->count, Function);
             AMS_TRY(ams_arena_status(&known->arena));
             known->items[known->count++] = function;
@@ -110,20 +107,23 @@ static ams_status keep_fixed(Search *search, Function *function) {
         return AMS_OK;
     }
     Groups cells;
-    AMS_TRY(ams_group_rows(scratch, search->x, search->rows, search->width, function->sources, count, &cells));
+    AMS_TRY(ams_group_rows(scratch, search->x, search->rows, search->width, function->sources,
+                           count, &cells));
     double *values = AMS_NEW(scratch, cells.count * (count + 1), double);
     AMS_TRY(ams_arena_status(scratch));
     size_t filled = 0;
     for (size_t cell = 0; cell < cells.count; cell++) {
         for (size_t s = 0; s <= count; s++) {
-            values[filled++] = value_at(search, cells.first_row[cell], s < count ? function->sources[s] : factor);
+            values[filled++] =
+                value_at(search, cells.first_row[cell], s < count ? function->sources[s] : factor);
         }
     }
     for (size_t s = 0; s < count; s++) {
         merge_clusters(search, factor, function->sources[s]);
     }
     search->explained[factor] = true;
-    return ams_keep_dependence(search, (Dependence){DEPENDENCE_FIXED, factor, function->sources, count, values, filled});
+    return ams_keep_dependence(
+        search, (Dependence){DEPENDENCE_FIXED, factor, function->sources, count, values, filled});
 }
 
 /* Steps to the next rising tuple below `limit`; false after the last. */
@@ -185,4 +185,3 @@ ams_status ams_find_fixed(Search *search) {
     ams_arena_free(&known.arena);
     return status;
 }
-

@@ -90,4 +90,3 @@ ams_status ams_find_formulas(Search *search) {
     }
     return AMS_OK;
 }
-

@@ -11,8 +11,7 @@ ams_status ams_keep_dependence(Search *search, Dependence dependence) {
     return AMS_OK;
 }
 
-bool ams_share_cluster(const Search *search, size_t factor, const size_t *sources,
-                          size_t count) {
+bool ams_share_cluster(const Search *search, size_t factor, const size_t *sources, size_t count) {
     for (size_t s = 0; s < count; s++) {
         if (search->found->cluster[sources[s]] != search->found->cluster[factor]) {
             return false;
