@@ -27,6 +27,10 @@ typedef struct {
 ams_status ams_constraints_parse(Job *job, const Space *space, const char *text,
                                  Constraints *constraints);
 
+/* The same language, in an option of another name. */
+ams_status ams_rules_parse(Job *job, const Space *space, const char *option, const char *text,
+                           Constraints *constraints);
+
 /* The rest allocate nothing, and may be called from any thread. Comparisons forgive rounding,
  * and one of an undefined value, such as 1/0, is neither true nor false. */
 bool ams_constraints_hold(const Constraints *constraints, const double *setting);

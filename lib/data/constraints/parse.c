@@ -344,8 +344,8 @@ static ams_status read_constraint(Parser *parser) {
     return AMS_OK;
 }
 
-ams_status ams_constraints_parse(Job *job, const Space *space, const char *text,
-                                 Constraints *constraints) {
+ams_status ams_rules_parse(Job *job, const Space *space, const char *option, const char *text,
+                           Constraints *constraints) {
     const char **rules = NULL;
     size_t count = ams_split(&job->scratch, text ? text : "", ';', &rules);
     *constraints = (Constraints){AMS_NEW(&job->scratch, count, Constraint), count};
@@ -356,9 +356,14 @@ ams_status ams_constraints_parse(Job *job, const Space *space, const char *text,
         Parser parser = {{job, factors, rules[i]}, space, .out = &constraints->items[i]};
         ams_status status = read_constraint(&parser);
         if (status != AMS_OK) {
-            return AMS_FAIL(job, status, "option 'constraints', rule %zu of %zu: %s", i + 1, count,
+            return AMS_FAIL(job, status, "option '%s', rule %zu of %zu: %s", option, i + 1, count,
                             job->message);
         }
     }
     return ams_arena_status(&job->scratch);
+}
+
+ams_status ams_constraints_parse(Job *job, const Space *space, const char *text,
+                                 Constraints *constraints) {
+    return ams_rules_parse(job, space, "constraints", text, constraints);
 }

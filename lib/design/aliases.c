@@ -1,0 +1,175 @@
+/* Which terms a design cannot tell apart. Each term spans a space of contrasts over the runs; two
+ * terms overlap by the share of the smaller space that lies in the other, from 0 to 1. */
+#include "design/design.h"
+#include "design/features.h"
+#include "stats/anova.h"
+
+/* Beyond these, the comparison would take long and its table would be too long to read. */
+enum { MOST_FACTORS_PAIRED = 15, MOST_FACTORS_INTERACTING = 40 };
+static const double MOST_WORK = 2e9;
+
+static const double LISTED_OVERLAP = 0.5 - 1e-9;
+
+typedef struct {
+    Job *job;
+    Features features;
+    size_t rows, mains;
+    double *x;    /* rows x features */
+    Basis *spans; /* for each term */
+} Model;
+
+static double work_of(const Model *model) {
+    return (double)model->rows * ams_square((double)model->features.count);
+}
+
+/* With interactions if that is affordable. */
+static ams_status choose_terms(const Space *space, Model *model) {
+    Arena *scratch = &model->job->scratch;
+    Selection varied = {AMS_NEW(scratch, space->count, size_t), 0};
+    AMS_TRY(ams_arena_status(scratch));
+    for (size_t j = 0; j < space->count; j++) {
+        varied.indices[varied.count] = j;
+        varied.count +=
+            space->factors[j].level_count != 1 && space->factors[j].low < space->factors[j].high;
+    }
+    model->mains = varied.count;
+    FeatureForm form = {.levels = true, .interactions = varied.count <= MOST_FACTORS_INTERACTING};
+    AMS_TRY(ams_features_new(scratch, space, &varied, form, &model->features));
+    if (work_of(model) <= MOST_WORK) {
+        return AMS_OK;
+    }
+    form.interactions = false;
+    return ams_features_new(scratch, space, &varied, form, &model->features);
+}
+
+static const char *name_of(const Model *model, size_t t) {
+    const FeatureTerm *term = &model->features.terms[t];
+    const Factor *factors = model->features.space->factors;
+    if (term->other == AMS_NOT_FOUND) {
+        return factors[term->factor].name;
+    }
+    return ams_format(&model->job->scratch, "%s*%s", factors[term->factor].name,
+                      factors[term->other].name);
+}
+
+static void extend_by(const Model *model, size_t first, size_t count, double *column,
+                      Basis *basis) {
+    for (size_t c = first; c < first + count; c++) {
+        for (size_t i = 0; i < model->rows; i++) {
+            column[i] = model->x[i * model->features.count + c];
+        }
+        ams_basis_extend(basis, column, ams_vector_length(column, model->rows), NULL);
+    }
+}
+
+/* What a term adds to the mean and, for an interaction, to its own two factors. */
+static ams_status find_span(const Model *model, size_t t, double *column) {
+    const Features *features = &model->features;
+    const FeatureTerm *term = &features->terms[t];
+    FeatureTerm parents[2] = {0};
+    if (term->other != AMS_NOT_FOUND) {
+        parents[0] = features->terms[features->main_term[term->factor]];
+        parents[1] = features->terms[features->main_term[term->other]];
+    }
+    Basis basis = ams_basis_new(&model->job->scratch, model->rows,
+                                1 + parents[0].count + parents[1].count + term->count);
+    AMS_TRY(ams_arena_status(&model->job->scratch));
+    extend_by(model, 0, 1, column, &basis);
+    extend_by(model, parents[0].first, parents[0].count, column, &basis);
+    extend_by(model, parents[1].first, parents[1].count, column, &basis);
+    size_t before = basis.rank;
+    extend_by(model, term->first, term->count, column, &basis);
+    size_t own = basis.rank - before;
+    model->spans[t] = (Basis){model->rows, own, own, basis.vectors + before * model->rows};
+    return ams_job_poll(model->job);
+}
+
+static double overlap_of(const Basis *a, const Basis *b) {
+    double shared = 0;
+    for (size_t i = 0; i < a->rank; i++) {
+        for (size_t k = 0; k < b->rank; k++) {
+            shared += ams_square(ams_inner_product(a->vectors + i * a->length,
+                                                   b->vectors + k * b->length, a->length));
+        }
+    }
+    return shared > 0 ? shared / (double)ams_min_size(a->rank, b->rank) : 0;
+}
+
+static ams_status list_overlaps(Model *model, ams_table *table, Aliasing *aliasing) {
+    Arena *scratch = &model->job->scratch;
+    size_t terms = model->features.term_count;
+    double *column = AMS_NEW(scratch, model->rows, double);
+    model->spans = AMS_NEW(scratch, terms, Basis);
+    AMS_TRY(ams_arena_status(scratch));
+    for (size_t t = 0; t < terms; t++) {
+        AMS_TRY(find_span(model, t, column));
+    }
+    bool pairs_all = model->mains <= MOST_FACTORS_PAIRED;
+    aliasing->scope = !model->features.form.interactions ? "main effects"
+                      : pairs_all ? "main effects and two-factor interactions"
+                                  : "main effects, and between those and two-factor interactions";
+    for (size_t a = 0; a < (pairs_all ? terms : model->mains); a++) {
+        AMS_TRY(ams_job_poll(model->job));
+        for (size_t b = a + 1; b < terms; b++) {
+            double overlap = overlap_of(&model->spans[a], &model->spans[b]);
+            if (overlap >= LISTED_OVERLAP) {
+                ams_table_put_text(table, name_of(model, a));
+                ams_table_put_text(table, name_of(model, b));
+                ams_table_put_number(table, ams_number_round(overlap, 9));
+                aliasing->pairs++;
+            }
+        }
+    }
+    return AMS_OK;
+}
+
+/* A main effect may overlap no single other, and still be hidden by several together. */
+static ams_status check_main_effects(const Model *model, Aliasing *aliasing) {
+    Arena *scratch = &model->job->scratch;
+    const Features *features = &model->features;
+    AnovaTerm *terms = AMS_NEW(scratch, model->mains, AnovaTerm);
+    AMS_TRY(ams_arena_status(scratch));
+    size_t columns = 1;
+    for (size_t t = 0; t < model->mains; t++) {
+        terms[t] = (AnovaTerm){.first = columns, .count = features->terms[t].count};
+        columns += terms[t].count;
+    }
+    double *x = AMS_NEW(scratch, model->rows * columns, double);
+    double *zeros = AMS_NEW(scratch, model->rows, double);
+    AMS_TRY(ams_arena_status(scratch));
+    for (size_t cell = 0; cell < model->rows * columns; cell++) {
+        x[cell] = model->x[cell / columns * features->count + cell % columns];
+    }
+    Anova anova;
+    AMS_TRY(ams_anova(model->job, x, zeros, model->rows, columns, terms, model->mains, &anova));
+    Text hidden = {.arena = scratch};
+    for (size_t t = 0; t < model->mains; t++) {
+        if (ams_is_aliased(&terms[t])) {
+            ams_text_add_item(&hidden, ", ", "%s", name_of(model, t));
+            aliasing->hidden_count++;
+        }
+    }
+    aliasing->hidden = ams_text_string(&hidden);
+    aliasing->residual_freedom = (double)anova.residual.freedom;
+    return AMS_OK;
+}
+
+ams_status ams_aliases_describe(Job *job, const Space *space, const double *settings, size_t count,
+                                ams_table *table, Aliasing *aliasing) {
+    Space tested;
+    Model model = {.job = job, .rows = count};
+    *aliasing = (Aliasing){0};
+    AMS_TRY(ams_space_as_tested(&job->scratch, space, settings, count, true, &tested));
+    AMS_TRY(choose_terms(&tested, &model));
+    if (work_of(&model) > MOST_WORK) {
+        return AMS_OK;
+    }
+    model.x = AMS_NEW(&job->scratch, count * model.features.count, double);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t i = 0; i < count; i++) {
+        ams_features_of(&model.features, settings + i * space->count,
+                        model.x + i * model.features.count);
+    }
+    AMS_TRY(check_main_effects(&model, aliasing));
+    return list_overlaps(&model, table, aliasing);
+}

@@ -1,0 +1,63 @@
+/* A finished design: its runs, and the specimens to print of them. */
+#ifndef AMS_DESIGN_DESIGN_H
+#define AMS_DESIGN_DESIGN_H
+
+#include "base/config.h"
+#include "data/space.h"
+
+typedef struct {
+    size_t run, replicate, block; /* each counts from 0 */
+} Specimen;
+
+/* How the run sheet is laid out and numbered. */
+typedef struct {
+    Specimen *specimens; /* in the order of printing */
+    size_t count;
+    size_t most_replicates;
+    size_t blocks; /* 0 for none */
+    const char *prefix, *block_name;
+    const char **targets;
+    size_t target_count;
+    size_t last_specimen, last_run, last_block; /* the numbers that earlier sheets have used */
+} Sheet;
+
+struct ams_design {
+    Arena arena;
+    Space space;
+    const char *description;
+    double *settings; /* the existing ones, then the new runs */
+    size_t existing, runs;
+    Sheet sheet;
+    Warnings warnings;
+};
+
+extern const Action ams_design_action;
+
+static inline const double *ams_design_run(const ams_design *design, size_t run) {
+    return design->settings + (design->existing + run) * design->space.count;
+}
+
+/* sheet.c */
+extern const OptionSpec ams_sheet_options[];
+ams_status ams_sheet_make(Job *job, const Config *config, ams_design *design);
+/* Adds the table "runs". */
+void ams_sheet_describe(Job *job, const ams_design *design, ams_result *result);
+
+/* blocks.c: deals the sheet's specimens to its blocks, so that each is a fair sample. */
+ams_status ams_blocks_assign(Job *job, ams_design *design, Random *random);
+
+/* quality.c: adds the tables "quality", "balance", "pairs" and "aliases". */
+ams_status ams_quality_describe(Job *job, const ams_design *design, ams_result *result);
+
+/* aliases.c: puts the overlapping pairs of terms in `table`. */
+typedef struct {
+    const char *scope;  /* the terms that were compared; NULL if there were too many */
+    size_t pairs;       /* that were put */
+    const char *hidden; /* the main effects that the other main effects hide */
+    size_t hidden_count;
+    double residual_freedom; /* with main effects alone */
+} Aliasing;
+ams_status ams_aliases_describe(Job *job, const Space *space, const double *settings, size_t count,
+                                ams_table *table, Aliasing *aliasing);
+
+#endif

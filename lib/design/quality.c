@@ -1,0 +1,301 @@
+/* How good a design is, before anything is printed. It is judged on the existing and the new runs
+ * together, without replicates. */
+#include "data/samples.h"
+#include "design/design.h"
+#include "design/scale.h"
+#include "stats/crosstab.h"
+#include "stats/relation.h"
+
+#include <math.h>
+
+enum { MOST_RUNS_COMPARED = 10000 };
+
+/* An association that takes a quarter of a factor's information. */
+static const double STRONG_ASSOCIATION = 0.5 - 1e-9;
+
+typedef struct {
+    Job *job;
+    const ams_design *design;
+    ams_result *result;
+    ams_table *table; /* "quality" */
+    Space space;      /* whose classes are counted */
+    size_t rows;
+    double *classes; /* rows x factors */
+} Review;
+
+/* The greatest of some figure, and where it was found. */
+typedef struct {
+    double value;
+    const char *place;
+} Worst;
+
+static void put_metric(const Review *review, const char *name, double value, const char *meaning) {
+    ams_table_put_text(review->table, name);
+    ams_table_put_number(review->table, value);
+    ams_table_put_text(review->table, meaning);
+}
+
+static void put_worst(const Review *review, const char *name, Worst worst, const char *meaning) {
+    put_metric(review, name, worst.value,
+               worst.place ? ams_format(&review->job->scratch, "%s: %s", meaning, worst.place)
+                           : meaning);
+}
+
+static void note(Worst *worst, double value, const char *place) {
+    if (value > worst->value + 1e-12) {
+        *worst = (Worst){value, place};
+    }
+}
+
+static LevelColumn classes_of(const Review *review, size_t j) {
+    return (LevelColumn){review->classes + j, review->space.count,
+                         ams_class_count(&review->space.factors[j])};
+}
+
+static void put_class(const Review *review, const Factor *factor, size_t class, ams_table *table) {
+    if (ams_classes_are_levels(factor)) {
+        ams_space_put_setting(&(Space){(Factor[]){*factor}, 1},
+                              (double[]){ams_factor_level(factor, class)}, table);
+        return;
+    }
+    double width = (factor->high - factor->low) / (double)ams_class_count(factor);
+    double low = factor->low + (double)class * width;
+    ams_table_put_text(table, ams_format(&review->job->scratch, "%g..%g", low, low + width));
+}
+
+/* The most runs at one of a factor's classes, less the fewest. */
+static double put_counts(const Review *review, size_t j, ams_table *table) {
+    const Factor *factor = &review->space.factors[j];
+    LevelColumn column = classes_of(review, j);
+    double *counts = AMS_NEW(&review->job->scratch, column.count, double);
+    if (!counts) {
+        return 0;
+    }
+    for (size_t i = 0; i < review->rows; i++) {
+        counts[(size_t)column.levels[i * column.stride]]++;
+    }
+    for (size_t class = 0; class < column.count; class ++) {
+        ams_table_put_text(table, factor->name);
+        put_class(review, factor, class, table);
+        ams_table_put_number(table, counts[class]);
+        ams_table_put_number(table, (double)review->rows / (double)column.count);
+    }
+    Moments span = ams_moments_of(counts, column.count, 1);
+    return span.high - span.low;
+}
+
+static void review_levels(const Review *review) {
+    ams_table *table =
+        ams_result_add(review->result, "balance", SHOW_ON_REQUEST, "the runs at each level");
+    ams_table_add_columns(table, "factor level runs ideal");
+    Worst worst = {0};
+    for (size_t j = 0; j < review->space.count; j++) {
+        note(&worst, put_counts(review, j, table), review->space.factors[j].name);
+    }
+    put_worst(review, "level_imbalance", worst,
+              "most runs at a level of a factor, less the fewest");
+}
+
+typedef struct {
+    double seen, possible;
+    Worst deviation, correlation, association;
+} PairSummary;
+
+static void put_pair(const Review *review, size_t a, size_t b, double correlation, ams_table *table,
+                     PairSummary *summary) {
+    const Factor *factors = review->space.factors;
+    Arena *scratch = &review->job->scratch;
+    Crosstab counts =
+        ams_crosstab(scratch, classes_of(review, a), classes_of(review, b), review->rows);
+    double possible = (double)(ams_class_count(&factors[a]) * ams_class_count(&factors[b]));
+    const char *place = ams_format(scratch, "%s and %s", factors[a].name, factors[b].name);
+    summary->seen += (double)counts.pairs_seen;
+    summary->possible += possible;
+    note(&summary->deviation, counts.from_equal, place);
+    note(&summary->correlation, fabs(correlation), place);
+    note(&summary->association, counts.cramers_v, place);
+    ams_table_put_text(table, factors[a].name);
+    ams_table_put_text(table, factors[b].name);
+    ams_table_put_number(table, 100 * (double)counts.pairs_seen / possible);
+    ams_table_put_number(table, counts.from_equal);
+    ams_table_put_number(table, fabs(correlation) < 1e-12 ? 0 : correlation);
+    ams_table_put_number(table, counts.cramers_v);
+}
+
+static ams_status review_pairs(const Review *review) {
+    size_t width = review->space.count;
+    Correlations correlations;
+    AMS_TRY(ams_correlations(&review->job->scratch, review->design->settings, review->rows, width,
+                             &correlations));
+    ams_table *table = ams_result_add(review->result, "pairs", SHOW_ON_REQUEST,
+                                      "how the levels of each two factors meet");
+    ams_table_add_columns(table, "factor other coverage_pct deviation correlation cramers_v");
+    PairSummary summary = {0};
+    for (size_t a = 0; a < width; a++) {
+        AMS_TRY(ams_job_poll(review->job));
+        for (size_t b = a + 1; b < width; b++) {
+            put_pair(review, a, b, correlations.correlation[a * width + b], table, &summary);
+        }
+    }
+    put_metric(review, "pair_coverage_pct", width > 1 ? 100 * summary.seen / summary.possible : NAN,
+               "pairs of levels that some run has");
+    put_worst(review, "pair_deviation", summary.deviation,
+              "furthest count of a pair of levels from its ideal");
+    put_worst(review, "max_correlation", summary.correlation, "largest between two factors");
+    put_worst(review, "max_cramers_v", summary.association,
+              "largest association of two factors' levels");
+    put_metric(review, "orthogonal", summary.association.value == 0,
+               "1 if all pairs of levels occur in proportion");
+    return AMS_OK;
+}
+
+typedef struct {
+    Moments nearest;    /* each run's distance to its nearest neighbour */
+    Moments differing;  /* factors, over pairs of runs */
+    size_t close_pairs; /* that differ in one factor */
+} Neighbours;
+
+static void compare_with_others(const Review *review, const double *positions, size_t count,
+                                size_t a, Neighbours *neighbours) {
+    const Space *space = &review->design->space;
+    double nearest = INFINITY;
+    size_t fewest = space->count;
+    for (size_t b = 0; b < count; b++) {
+        double squared = 0;
+        size_t differing = 0;
+        for (size_t j = 0; j < space->count; j++) {
+            double gap = positions[a * space->count + j] - positions[b * space->count + j];
+            squared += space->factors[j].type == FACTOR_CATEGORY ? gap != 0 : gap * gap;
+            differing += gap != 0;
+        }
+        nearest = b != a && squared < nearest ? squared : nearest;
+        fewest = b != a ? ams_min_size(fewest, differing) : fewest;
+        neighbours->close_pairs += b < a && differing == 1;
+    }
+    ams_moments_add(&neighbours->nearest, sqrt(nearest));
+    ams_moments_add(&neighbours->differing, (double)fewest);
+}
+
+/* Runs that repeat a setting, such as centre points, count once. */
+static ams_status review_distances(const Review *review) {
+    Arena *scratch = &review->job->scratch;
+    const Space *space = &review->design->space;
+    Samples runs = {.rows = review->rows, .factors = space->count, .x = review->design->settings};
+    AMS_TRY(ams_samples_find_settings(scratch, &runs));
+    double *positions = ams_samples_distinct(scratch, &runs);
+    AMS_TRY(ams_arena_status(scratch));
+    for (size_t cell = 0; cell < runs.settings * space->count; cell++) {
+        positions[cell] =
+            ams_factor_position(&space->factors[cell % space->count], positions[cell]);
+    }
+    bool is_measured = runs.settings > 1 && runs.settings <= MOST_RUNS_COMPARED;
+    Neighbours found = {0};
+    for (size_t a = 0; is_measured && a < runs.settings; a++) {
+        AMS_TRY(ams_job_poll(review->job));
+        compare_with_others(review, positions, runs.settings, a, &found);
+    }
+    put_metric(review, "repeated_runs", (double)(runs.rows - runs.settings),
+               "runs with the setting of another");
+    put_metric(review, "min_differing_factors", is_measured ? found.differing.low : NAN,
+               "fewest factors in which two settings differ");
+    put_metric(review, "close_pairs", is_measured ? (double)found.close_pairs : NAN,
+               "pairs of settings that differ in only one factor");
+    put_metric(review, "min_distance", is_measured ? found.nearest.low : NAN,
+               "between settings, with each factor's range, or a change of label, as 1");
+    put_metric(review, "mean_nearest_distance", ams_moments_mean(&found.nearest),
+               "from a setting to the nearest other");
+    return AMS_OK;
+}
+
+static ams_status review_aliases(const Review *review) {
+    Arena *scratch = &review->job->scratch;
+    const ams_design *design = review->design;
+    ams_table *table =
+        ams_result_add(review->result, "aliases", SHOW_ON_REQUEST,
+                       "terms that are hard to tell apart; at overlap 1, impossible");
+    ams_table_add_columns(table, "term alias overlap");
+    Aliasing found;
+    AMS_TRY(ams_aliases_describe(review->job, &design->space, design->settings, review->rows, table,
+                                 &found));
+    if (!found.scope) {
+        put_metric(review, "aliased_pairs", NAN, "the design is too large to check for aliases");
+        return AMS_OK;
+    }
+    put_metric(review, "residual_df", found.residual_freedom,
+               "freedom left to test the main effects, without replicates");
+    put_worst(review, "aliased_factors",
+              (Worst){(double)found.hidden_count, found.hidden_count ? found.hidden : NULL},
+              "main effects that the others hide");
+    put_metric(review, "aliased_pairs", (double)found.pairs,
+               ams_format(scratch, "in the table aliases, among %s", found.scope));
+    if (found.hidden_count > 0) {
+        ams_warn(&review->result->warnings, "aliased_terms",
+                 "these runs cannot separate the effects of all the levels of %s; add runs, or use "
+                 "fewer factors or levels",
+                 found.hidden);
+    }
+    return AMS_OK;
+}
+
+static ams_status review_blocks(const Review *review) {
+    const ams_design *design = review->design;
+    const Sheet *sheet = &design->sheet;
+    Arena *scratch = &review->job->scratch;
+    double *blocks = AMS_NEW(scratch, sheet->count, double);
+    double *classes = AMS_NEW(scratch, sheet->count, double);
+    AMS_TRY(ams_arena_status(scratch));
+    Worst worst = {0};
+    for (size_t j = 0; j < review->space.count; j++) {
+        LevelColumn column = classes_of(review, j);
+        for (size_t i = 0; i < sheet->count; i++) {
+            blocks[i] = (double)sheet->specimens[i].block;
+            classes[i] =
+                column.levels[(design->existing + sheet->specimens[i].run) * column.stride];
+        }
+        Crosstab counts = ams_crosstab(scratch, (LevelColumn){blocks, 1, sheet->blocks},
+                                       (LevelColumn){classes, 1, column.count}, sheet->count);
+        note(&worst, counts.cramers_v, review->space.factors[j].name);
+    }
+    put_worst(review, "block_cramers_v", worst, "largest association of the blocks with a factor");
+    if (worst.value >= STRONG_ASSOCIATION) {
+        ams_warn(&review->result->warnings, "blocks_confounded",
+                 "the blocks cannot share the levels of %s evenly, so their effects mix with its; "
+                 "use fewer blocks, or a replicate in each",
+                 worst.place);
+    }
+    return AMS_OK;
+}
+
+static ams_status classify(Review *review) {
+    Arena *scratch = &review->job->scratch;
+    const ams_design *design = review->design;
+    size_t width = design->space.count;
+    review->classes = AMS_NEW(scratch, review->rows * width, double);
+    AMS_TRY(ams_space_as_tested(scratch, &design->space, design->settings, review->rows, false,
+                                &review->space));
+    for (size_t cell = 0; cell < review->rows * width; cell++) {
+        review->classes[cell] =
+            (double)ams_class_of(&review->space.factors[cell % width], design->settings[cell]);
+    }
+    return AMS_OK;
+}
+
+ams_status ams_quality_describe(Job *job, const ams_design *design, ams_result *result) {
+    Review review = {
+        job, design, result,
+        ams_result_add(result, "quality", SHOW_TABLE, "how well the runs cover the space"),
+        .rows = design->existing + design->runs};
+    ams_table_add_columns(review.table, "metric value meaning");
+    AMS_TRY(classify(&review));
+    put_metric(&review, "runs", (double)review.rows,
+               design->existing > 0 && design->runs > 0
+                   ? ams_format(&job->scratch, "%zu existing, and %zu new: %s", design->existing,
+                                design->runs, design->description)
+                   : design->description);
+    put_metric(&review, "specimens", (double)design->sheet.count, "to print");
+    review_levels(&review);
+    AMS_TRY(review_pairs(&review));
+    AMS_TRY(review_distances(&review));
+    AMS_TRY(review_aliases(&review));
+    return design->sheet.blocks > 1 ? review_blocks(&review) : AMS_OK;
+}
