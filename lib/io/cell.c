@@ -94,7 +94,7 @@ bool ams_cell_is_missing(const char *text) {
 /* A cell such as "0.2 mm" or "$3", in its two parts. */
 typedef struct {
     char number[32];
-    char unit[16];
+    char unit[AMS_LONGEST_CELL_UNIT];
 } Measure;
 
 static bool split_measure(const char *text, Measure *measure) {
@@ -124,7 +124,7 @@ const char *ams_cell_unguarded(const char *text) {
     return text + (text[0] == '\'' && ams_csv_needs_guard(text + 1));
 }
 
-static bool share_a_unit(const char *const *cells, size_t count) {
+static void find_shared_unit(const char *const *cells, size_t count, char *unit) {
     Measure first = {0};
     for (size_t i = 0; i < count; i++) {
         Measure measure;
@@ -133,22 +133,28 @@ static bool share_a_unit(const char *const *cells, size_t count) {
         }
         if (!split_measure(cells[i], &measure) ||
             (*first.unit && strcmp(first.unit, measure.unit) != 0)) {
-            return false;
+            return;
         }
         first = measure;
     }
-    return ams_unit_find(first.unit).quantity;
+    if (ams_unit_find(first.unit).quantity) {
+        memcpy(unit, first.unit, sizeof first.unit);
+    }
+}
+
+static const char *digits_of(const ColumnStyle *style, const char *text, Measure *measure) {
+    return *style->unit && split_measure(text, measure) ? measure->number : text;
 }
 
 ColumnStyle ams_column_style(const char *const *cells, size_t count, Notation notation) {
-    ColumnStyle style = {.notation = notation, .has_unit = share_a_unit(cells, count)};
+    ColumnStyle style = {.notation = notation};
     bool has_fractions = false;
     bool surely_grouped = notation.is_stated;
+    find_shared_unit(cells, count, style.unit);
     for (size_t i = 0; i < count; i++) {
         Measure measure;
         Numeral numeral;
-        bool has_unit = style.has_unit && split_measure(cells[i], &measure);
-        if (ams_numeral_spell(has_unit ? measure.number : cells[i], notation.mark, &numeral)) {
+        if (ams_numeral_spell(digits_of(&style, cells[i], &measure), notation.mark, &numeral)) {
             has_fractions |= numeral.has_fraction;
             surely_grouped |= numeral.is_grouped && !numeral.is_doubtful;
         } else {
@@ -160,20 +166,26 @@ ColumnStyle ams_column_style(const char *const *cells, size_t count, Notation no
     return style;
 }
 
-void ams_cell_put(ams_table *table, const ColumnStyle *style, const char *text) {
+double ams_cell_number(const ColumnStyle *style, const char *text) {
     Measure measure;
     Numeral numeral;
-    const char *digits = style->has_unit && split_measure(text, &measure) ? measure.number : text;
-    double number = ams_numeral_value(digits, style->notation);
+    const char *digits = digits_of(style, text, &measure);
+    if (!style->has_thousands && ams_numeral_spell(digits, style->notation.mark, &numeral) &&
+        numeral.is_doubtful) {
+        return NAN;
+    }
+    return ams_numeral_value(digits, style->notation);
+}
+
+void ams_cell_put(ams_table *table, const ColumnStyle *style, const char *text) {
+    Numeral numeral;
+    double number = ams_cell_number(style, text);
     if (isnan(number)) {
         bool is_gap = ams_cell_is_missing(text) && !(style->has_signs && strcmp(text, "-") == 0);
         ams_table_put_text(table, is_gap ? NULL : ams_cell_unguarded(text));
-    } else if (!ams_numeral_spell(digits, style->notation.mark, &numeral)) {
+    } else if (!style->has_labels && ams_numeral_spell(text, style->notation.mark, &numeral)) {
+        ams_table_put_cell(table, number, numeral.plain); /* one name in every notation */
+    } else {
         ams_table_put_cell(table, number, text);
-    } else if (numeral.is_doubtful && !style->has_thousands) {
-        ams_table_put_text(table, text);
-    } else { /* a level is then named alike in every notation */
-        ams_table_put_cell(table, number,
-                           style->has_labels || style->has_unit ? text : numeral.plain);
     }
 }

@@ -21,16 +21,21 @@ bool ams_cell_is_quantity(const char *text);
 /* Without the apostrophe that keeps a spreadsheet from running a label as a formula. */
 const char *ams_cell_unguarded(const char *text);
 
+enum { AMS_LONGEST_CELL_UNIT = 16 };
+
 /* How to read the cells of one column, which some spellings need the others to settle. */
 typedef struct {
     Notation notation;
     bool has_signs;     /* the levels + and -, so that a dash is not a gap */
     bool has_thousands; /* "1,200" is a number here, and no slip of the decimal mark */
     bool has_labels;
-    bool has_unit; /* the same beside every number */
+    char unit[AMS_LONGEST_CELL_UNIT]; /* the same beside every number, or "" */
 } ColumnStyle;
 
 ColumnStyle ams_column_style(const char *const *cells, size_t count, Notation notation);
+
+/* NaN unless the clean text is a number. */
+double ams_cell_number(const ColumnStyle *style, const char *text);
 
 /* Puts the next cell of `table` from clean text: empty, a number or a label. */
 void ams_cell_put(ams_table *table, const ColumnStyle *style, const char *text);

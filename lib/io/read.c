@@ -55,6 +55,8 @@ static ams_status add_columns(Job *job, const Grid *body, const Header *header, 
             name = *name ? name : ams_format(&job->scratch, "column_%zu", position + 1);
             sources[position] = (Source){j, ams_column_style(cells, body->count, notation)};
             ams_table_add_raw_column(table, name);
+            ams_table_set_unit(table, header->below ? ams_grid_cell(header->below, j) : NULL);
+            ams_table_set_unit(table, sources[position].style.unit);
             warn_of_errors(job, body, cells, name, &table->warnings);
         }
         AMS_TRY(ams_table_status(table));
