@@ -1,0 +1,16 @@
+library_sources += files(
+  'batch.c',
+  'blocks.c',
+  'channels.c',
+  'curve.c',
+  'elastic.c',
+  'join.c',
+  'paths.c',
+  'preamble.c',
+  'recordings.c',
+  'roster.c',
+  'sizes.c',
+  'specimen.c',
+  'tensile.c',
+  'vocabulary.c',
+)

@@ -1,0 +1,106 @@
+#include "tensile/vocabulary.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+/* Stems, found anywhere in a name. One that starts with '=' must be a whole word. */
+static const char *const STEMS[TERM_COUNT] = {
+    [TERM_FORCE] = "force|load|kraft|=last|charge|carga|fuerza|forza|carico|força|obci|siła|kracht|"
+                   "сила|Сила|агрузка|荷重|試験力|载荷|=f",
+    [TERM_STRESS] = "stress|spannung|contrainte|esfuerzo|tensión|tensão|sforzo|napr|sigma|σ|"
+                    "апряжение|応力|应力",
+    [TERM_STRAIN] = "strain|dehnung|deformation|déformation|deformaci|deformaz|deformaç|odkszta|"
+                    "epsilon|ε|еформация|ひずみ|应变|=eps",
+    [TERM_EXTENSOMETER] = "extensom|estensim|ekstensom|video|=dic|=ave|clip|=gauge|=gage",
+    [TERM_TRAVEL] = "extension|elongation|displ|=disp|=ext|=delta|deflection|weg|nderung|"
+                    "verlängerung|allongement|placement|desplaz|alargam|spostam|desloc|"
+                    "przemieszcz|wydłu|еремещение|変位|位移",
+    [TERM_CROSSHEAD] = "crosshead|cross head|stroke|travel|travers|position|actuator|machine|"
+                       "nominal|nominell|=abs|ストローク",
+    [TERM_TIME] = "time|zeit|temps|tiempo|tempo|czas|ремя|時間|时间",
+    [TERM_TRUE] = "true|wahre|vraie|hencky|logarithm",
+    [TERM_NOT_CHANNEL] = "=max|maxim|peak|ultimate|break|bruch|yield|modul|strength|=at|=bei|rate|"
+                         "speed|command|setpoint|target|error|transverse|lateral|quer|poisson|"
+                         "plastic|width|thickness|diameter|gauge length|gage length|preload",
+    [TERM_SPECIMEN] = "specimen|sample|probe|coupon|prouvette|probeta|provino|bki",
+    [TERM_IDENTITY] = "=id|name|label|bezeichnung|kennung|etykiet|=nom|nombre",
+    [TERM_AREA] = "area|área|section|querschnitt|fläche|przekr|=s0|=a0",
+    [TERM_WIDTH] = "width|breite|largeur|ancho|larghezza|largura|szeroko|ирина|幅|宽",
+    [TERM_THICKNESS] = "thick|dicke|paisseur|espesor|spessore|espessura|grubo|олщина|厚",
+    [TERM_DIAMETER] = "diam|diám|durchmesser|rednica|иаметр",
+    [TERM_GAUGE] =
+        "gauge|gage|messl|meßl|pomiarowa|=l0|=lo|initial length|original length|标距|標点",
+    [TERM_GRIPS] = "grip sep|grip dist|grip to grip|grip-to-grip|between grips|einspannl",
+    [TERM_LENGTH] = "length|länge|longueur|longitud|lunghezza|comprimento|długo",
+    [TERM_NOT_SECTION] = "final|after|fracture|break|bruch|reduction|=nach|grip|shoulder|=tab|"
+                         "overall|total|gesamt|layer|wall|nozzle|=line|bead|filament|under",
+};
+
+static bool is_letter(char byte) {
+    return isalpha((unsigned char)byte) || byte & 0x80;
+}
+
+static bool has_stem(const char *name, const char *stem, size_t length) {
+    bool is_whole = *stem == '=';
+    stem += is_whole;
+    length -= is_whole;
+    for (const char *at = name; *at; at++) {
+        size_t same = 0;
+        while (same < length && (tolower((unsigned char)at[same]) == (unsigned char)stem[same] ||
+                                 (at[same] == '_' && stem[same] == ' '))) {
+            same++;
+        }
+        if (same == length &&
+            !(is_whole && ((at > name && is_letter(at[-1])) || is_letter(at[length])))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ams_mentions(const char *name, Term term) {
+    for (const char *stem = STEMS[term]; *stem; stem += *stem == '|') {
+        size_t length = strcspn(stem, "|");
+        if (has_stem(name, stem, length)) {
+            return true;
+        }
+        stem += length;
+    }
+    return false;
+}
+
+const char *ams_unbracketed(Arena *arena, const char *text) {
+    size_t length = strlen(text);
+    bool has_brackets = length >= 2 && strchr("([", text[0]) && strchr(")]", text[length - 1]);
+    return has_brackets ? ams_copy_trimmed(arena, text + 1, length - 2) : text;
+}
+
+/* The longest end of the name that is a unit, after a space or other mark; else NULL. */
+static const char *find_unit(const char *text) {
+    for (const char *mark = text; *mark && (mark = strpbrk(mark + 1, " _/,(["));) {
+        const char *unit = mark + (*mark != '(' && *mark != '[');
+        bool is_bare = unit != mark && *unit != '(' && *unit != '[';
+        bool is_index = is_bare && (isdigit((unsigned char)*unit) || *unit == '-');
+        if (!is_index && strncasecmp(unit, "in ", 3) != 0 && ams_unit_find(unit).quantity) {
+            return unit;
+        }
+    }
+    return NULL;
+}
+
+Labelled ams_split_unit(Arena *arena, const char *text) {
+    size_t length = strlen(text);
+    length -= length > 0 && text[length - 1] == ':';
+    text = ams_copy_trimmed(arena, text, length);
+    const char *unit = find_unit(text);
+    if (!unit) {
+        return (Labelled){text, ""};
+    }
+    length = (size_t)(unit - text);
+    while (length > 0 && strchr(" _/,", text[length - 1])) {
+        length--;
+    }
+    return (Labelled){ams_copy_trimmed(arena, text, length),
+                      ams_unbracketed(arena, unit + strspn(unit, " "))};
+}
