@@ -4,6 +4,7 @@ test_deps = [library_deps, dependency('check')]
 test_support = static_library(
   'test_support',
   'support/harness.c',
+  'support/study.c',
   c_args: '-DAMS_PROJECT_ROOT="@0@"'.format(meson.project_source_root()),
   dependencies: test_deps,
   include_directories: test_include,
@@ -14,6 +15,7 @@ test_support = static_library(
 # Each name is folder/name, for the file folder/test_name.c.
 c_tests = [
   'base/arena',
+  'models/conformance',
 ]
 
 foreach name : c_tests

@@ -82,14 +82,18 @@ static void call_back(ams_context *ctx, double done) {
 void ams_job_stage(Job *job, const char *stage) {
     if (!job->parent) {
         job->ctx->stage = stage;
+        ams_job_step(job, 0, 1);
         call_back(job->ctx, 0);
     }
 }
 
 ams_status ams_job_progress(Job *job, double done) {
     if (job->reports && job->ctx->stage) {
-        for (const Job *task = job; task->parent; task = task->parent) {
-            done = ((double)atomic_load(task->done) + done) / (double)task->tasks;
+        for (const Job *task = job; task; task = task->parent) {
+            done = task->behind + done * (1 - task->behind - task->ahead);
+            if (task->parent) {
+                done = ((double)atomic_load(task->done) + done) / (double)task->tasks;
+            }
         }
         double shown = job->ctx->stage_done;
         if (done <= 1 && (done >= shown + 0.01 || (done == 1 && shown < 1))) {

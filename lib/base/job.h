@@ -37,11 +37,12 @@ struct Job {
     ams_context *ctx;
     Arena scratch;
     char *message;
-    size_t threads;      /* that this job may use; 0 for one on each processor */
-    bool reports;        /* whether it runs on the caller's thread */
-    Job *parent;         /* NULL unless it is a task */
-    size_t tasks;        /* in its parent's batch */
-    atomic_size_t *done; /* of those tasks */
+    size_t threads;       /* that this job may use; 0 for one on each processor */
+    bool reports;         /* whether it runs on the caller's thread */
+    Job *parent;          /* NULL unless it is a task */
+    size_t tasks;         /* in its parent's batch */
+    atomic_size_t *done;  /* of those tasks */
+    double behind, ahead; /* the shares of its work that come before and after the current step */
 };
 
 /* Starts the job of a public function. The other arguments are the pointers that must not be
@@ -66,7 +67,13 @@ void ams_job_say(Job *job, const char *format, ...) AMS_PRINTF(2, 3);
 /* Names the work that follows, for the progress callback. Ignored inside a task. */
 void ams_job_stage(Job *job, const char *stage);
 
-/* Reports the share of this job's work that is done, and checks for cancelling. */
+/* Says that the next step takes the job's work from one share to another. */
+static inline void ams_job_step(Job *job, double from, double to) {
+    job->behind = from;
+    job->ahead = 1 - to;
+}
+
+/* Reports the share of the step, or else of the job, that is done, and checks for cancelling. */
 ams_status ams_job_progress(Job *job, double done);
 
 /* Checks for cancelling alone. */

@@ -45,6 +45,17 @@ ResultTable *ams_result_entry(const ams_result *result, const char *name) {
     return NULL;
 }
 
+ams_table *ams_result_continue(ams_result *result, const char *name, const char *title,
+                               const char *columns) {
+    const ResultTable *entry = ams_result_entry(result, name);
+    if (entry) {
+        return entry->table;
+    }
+    ams_table *table = ams_result_add(result, name, SHOW_ON_REQUEST, title);
+    ams_table_add_columns(table, columns);
+    return table;
+}
+
 void ams_result_promote(ams_result *result, const char *name) {
     ResultTable *entry = ams_result_entry(result, name);
     if (entry) {

@@ -36,6 +36,11 @@ ams_result *ams_result_create(void);
 /* Adds an empty table, which the result owns. `title` tells a reader what it holds. */
 ams_table *ams_result_add(ams_result *result, const char *name, Showing showing, const char *title);
 
+/* The table with this name, to add rows to. The first call adds it, to be shown on request, with
+ * the space-separated columns. */
+ams_table *ams_result_continue(ams_result *result, const char *name, const char *title,
+                               const char *columns);
+
 /* The entry of the table with this name, or NULL. */
 ResultTable *ams_result_entry(const ams_result *result, const char *name);
 

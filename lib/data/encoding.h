@@ -5,10 +5,11 @@
 #include "data/samples.h"
 #include "data/space.h"
 
+/* How numbers are scaled. A category is always its label's index. */
 typedef enum {
-    INPUTS_UNIT,         /* numbers from 0 to 1; a category is its label's index */
-    INPUTS_STANDARDISED, /* numbers with mean 0 and deviation 1; a category is its label's index */
-    INPUTS_INDICATORS    /* standardised numbers; a category is a 0 or 1 for each label */
+    INPUTS_AS_GIVEN,
+    INPUTS_UNIT,        /* from 0 to 1 */
+    INPUTS_STANDARDISED /* to a mean of 0 and a deviation of 1 */
 } InputStyle;
 
 /* value = center + spread * scaled. A constant has a spread of 0, and is scaled to 0. */
@@ -33,24 +34,25 @@ typedef struct {
 } Shape;
 
 typedef struct {
-    InputStyle style;
     Scale *scales; /* of each factor; unused for categories */
     Shape shape;
 } Encoding;
 
-/* Sets the style and the shape, which depend on the space alone. */
-ams_status ams_encoding_lay_out(Arena *arena, const Space *space, InputStyle style, size_t outputs,
-                                Encoding *encoding);
+ams_status ams_shape_of(Arena *arena, const Space *space, size_t outputs, Shape *shape);
 
-/* The same, and learns the scales from these samples. */
+/* Learns the scales from these samples. */
 ams_status ams_encoding_fit(Arena *arena, const Space *space, InputStyle style,
                             const Samples *samples, Encoding *encoding);
 
-/* rows x shape.inputs numbers; NULL if the arena fails. */
-double *ams_encode(Arena *arena, const Space *space, const Encoding *encoding,
-                   const double *settings, size_t rows);
+/* Scaled copies of settings; NULL if the arena fails. */
+double *ams_encode(Arena *arena, const Encoding *encoding, const double *settings, size_t rows);
 
 /* The number of columns when each category is spread over a column for each label. */
 size_t ams_indicator_width(const Shape *shape);
+
+/* Encoded rows spread out so, with a 0 or 1 for each label, in rows of `width` values;
+ * NULL if the arena fails. */
+double *ams_indicators(Arena *arena, const Shape *shape, const double *x, size_t rows,
+                       size_t width);
 
 #endif

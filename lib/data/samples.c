@@ -81,6 +81,10 @@ ams_status ams_samples_subset(Arena *arena, const Samples *samples, const size_t
                         .targets = samples->targets,
                         .x = ams_gather_rows(arena, samples->x, samples->factors, rows, count),
                         .y = ams_gather_rows(arena, samples->y, samples->targets, rows, count)};
+    subset->batch = samples->batch ? AMS_NEW(arena, count, size_t) : NULL;
+    for (size_t i = 0; subset->batch && i < count; i++) {
+        subset->batch[i] = samples->batch[rows ? rows[i] : i];
+    }
     return ams_samples_find_settings(arena, subset);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     double *y;       /* rows x targets; NaN where a target was not measured */
     size_t *setting; /* for each row; replicates share one */
     size_t settings;
+    size_t *batch; /* for each row, or NULL. A subset keeps the numbers, so some may be unused */
 } Samples;
 
 /* Rows that agree in some columns. Groups are numbered in order of first appearance. */

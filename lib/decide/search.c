@@ -136,10 +136,11 @@ ams_status ams_search(Job *job, const ams_model *model, const Quest *quest,
     if (candidates->count == 0) {
         return refuse_empty(job, &search);
     }
+    ams_job_step(job, 0, is_exhaustive ? 1 : 1.0 / 3);
     AMS_TRY(predict_new(job, &search));
     for (int round = 0; !is_exhaustive && round < ROUNDS; round++) {
         double reach = FIRST_REACH * pow(LAST_REACH / FIRST_REACH, round / (ROUNDS - 1.0));
-        ams_job_stage(job, "refining");
+        ams_job_step(job, (1 + 2.0 * round / ROUNDS) / 3, (1 + 2.0 * (round + 1) / ROUNDS) / 3);
         AMS_TRY(refine(job, &search, reach, (quest->budget - first_sample) / ROUNDS));
     }
     return AMS_OK;

@@ -130,8 +130,7 @@ static void archive_part(Archive archive, ams_model *model, size_t p) {
     size_t outputs = learner->is_joint ? model->samples.targets : 1;
     if (ams_archive_is_loading(archive)) {
         part->first_target = p;
-        ams_encoding_lay_out(&model->arena, &model->space, learner->inputs, outputs,
-                             &part->encoding);
+        ams_shape_of(&model->arena, &model->space, outputs, &part->encoding.shape);
     }
     archive_scales(archive, "factor_scales", &part->encoding.scales, model->space.count);
     archive_scales(archive, "target_scales", &part->scales, outputs);

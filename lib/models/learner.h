@@ -20,10 +20,11 @@ typedef struct {
     Samples samples;        /* encoded inputs and standardised targets */
     const double *measured; /* the same targets, in the user's units */
     const Scale *scales;    /* of each target */
+    const Space *space;
     const char *const *target_names;
     const Config *config;
     uint64_t seed;
-    /* Given only to a learner with has_spread, and only for intervals: it wants each row
+    /* Given only to a learner that validates itself, and only for intervals: it wants each row
      * predicted as if its setting had not been seen. */
     const Predicted *left_out;
 } Training;
@@ -40,7 +41,9 @@ typedef struct {
     Kind kind;
     InputStyle inputs;
     bool is_joint;   /* one state serves all targets, which may then have gaps; else one each */
-    bool has_spread; /* fills Predicted.spread, in fit() and predict() */
+    bool has_spread; /* predict() can fill Predicted.spread */
+    bool
+        validates_itself; /* fit() can fill Training.left_out, which saves the wrapper its refits */
 
     /* Builds the state in `arena`. */
     ams_status (*fit)(Job *job, const Training *training, Arena *arena, void **state);
@@ -53,9 +56,8 @@ typedef struct {
     /* Saves the state, without writing to it, or loads it, checking every size and index. */
     void (*archive)(Archive archive, const Shape *shape, void **state);
 
-    /* Optional: adds rows to a table of the kind's own. It is called for each state in turn. */
-    void (*describe)(Job *job, const void *state, const Legend *legend, ams_table *table);
-    const char *table_name, *table_title, *table_columns;
+    /* Optional: adds to tables of the kind's own. It is called for each state in turn. */
+    void (*describe)(Job *job, const void *state, const Legend *legend, ams_result *result);
 } Learner;
 
 void ams_archive_scale(Archive archive, Scale *scale);

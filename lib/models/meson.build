@@ -4,6 +4,7 @@ library_sources += files(
   '../data/dependence_formulas.c',
   '../data/encoding.c',
   'ensemble/auto.c',
+  'ensemble/members.c',
   'eval.c',
   'file.c',
   'formula/least_squares.c',

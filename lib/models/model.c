@@ -49,7 +49,9 @@ ams_status ams_recipe_for(Job *job, const Learner *learner, const ams_dataset *d
 
 static ams_status copy_inputs(const Config *config, const ams_dataset *dataset, ams_model *model) {
     Arena *arena = &model->arena;
-    const Samples *samples = &dataset->samples;
+    Samples batched = dataset->samples;
+    batched.batch = dataset->batch;
+    const Samples *samples = &batched;
     model->space = ams_space_copy(arena, &dataset->space);
     model->target_names = AMS_NEW(arena, samples->targets, const char *);
     model->options = AMS_NEW(arena, config->count, UsedOption);

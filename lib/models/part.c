@@ -28,13 +28,12 @@ ams_status ams_part_fit(Job *job, Arena *arena, const Recipe *recipe, const Samp
                          .samples = *samples,
                          .measured = samples->y,
                          .scales = part->scales,
+                         .space = recipe->space,
                          .target_names = recipe->target_names + part->first_target,
                          .config = &recipe->config,
                          .seed = recipe->seed,
                          .left_out = left_out};
-    training.samples.factors = part->encoding.shape.inputs;
-    training.samples.x =
-        ams_encode(&job->scratch, recipe->space, &part->encoding, samples->x, samples->rows);
+    training.samples.x = ams_encode(&job->scratch, &part->encoding, samples->x, samples->rows);
     training.samples.y = AMS_NEW(&job->scratch, samples->rows * outputs, double);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t t = 0; t < outputs; t++) {
@@ -50,13 +49,13 @@ ams_status ams_part_fit(Job *job, Arena *arena, const Recipe *recipe, const Samp
     return ams_arena_status(arena);
 }
 
-ams_status ams_part_predict(Job *job, const Learner *learner, const Space *space, const Part *part,
+ams_status ams_part_predict(Job *job, const Learner *learner, const Part *part,
                             const double *settings, size_t rows, const Predicted *out,
                             size_t stride) {
     Arena *scratch = &job->scratch;
     Arena mark = *scratch;
     size_t cells = rows * part->encoding.shape.outputs;
-    const double *x = ams_encode(scratch, space, &part->encoding, settings, rows);
+    const double *x = ams_encode(scratch, &part->encoding, settings, rows);
     Predicted scaled = {.y = AMS_NEW(scratch, cells, double)};
     if (out->spread && learner->has_spread) {
         scaled.spread = AMS_NEW(scratch, cells, double);

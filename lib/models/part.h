@@ -27,7 +27,7 @@ ams_status ams_part_fit(Job *job, Arena *arena, const Recipe *recipe, const Samp
                         Part *part, const Predicted *left_out);
 
 /* Writes row i, target t of the part at [i * stride + t]. */
-ams_status ams_part_predict(Job *job, const Learner *learner, const Space *space, const Part *part,
+ams_status ams_part_predict(Job *job, const Learner *learner, const Part *part,
                             const double *settings, size_t rows, const Predicted *out,
                             size_t stride);
 

@@ -62,16 +62,13 @@ static void add_options(const ams_model *model, ams_result *result) {
     }
 }
 
-static void add_own_table(Job *job, const ams_model *model, ams_result *result) {
+static void add_own_tables(Job *job, const ams_model *model, ams_result *result) {
     const Learner *learner = model->surrogate.learner;
-    ams_table *table =
-        ams_result_add(result, learner->table_name, SHOW_ON_REQUEST, learner->table_title);
-    ams_table_add_columns(table, learner->table_columns);
     for (size_t p = 0; p < model->surrogate.part_count; p++) {
         const Part *part = &model->surrogate.parts[p];
         Legend legend = {&model->space, &part->encoding, part->scales,
                          model->target_names + part->first_target};
-        learner->describe(job, part->state, &legend, table);
+        learner->describe(job, part->state, &legend, result);
     }
 }
 
@@ -80,7 +77,7 @@ ams_status ams_model_describe(Job *job, const ams_model *model, ams_result *resu
     AMS_TRY(add_training(job, model, result));
     add_options(model, result);
     if (model->surrogate.learner->describe) {
-        add_own_table(job, model, result);
+        add_own_tables(job, model, result);
     }
     return AMS_OK;
 }

@@ -50,7 +50,7 @@ static ams_status predict_fold(Job *job, const Fitting *fitting, size_t p, size_
     for (size_t i = 0; i < split.test_count; i++) {
         size_t row = split.test[i];
         Predicted out = {data->left_out.y + row * outputs, data->left_out.spread + row * outputs};
-        AMS_TRY(ams_part_predict(job, recipe->learner, recipe->space, &part,
+        AMS_TRY(ams_part_predict(job, recipe->learner, &part,
                                  data->samples.x + row * data->samples.factors, 1, &out, outputs));
     }
     return AMS_OK;
@@ -64,7 +64,7 @@ static ams_status run_task(Job *job, size_t index, void *shared) {
         return predict_fold(job, fitting, p, step - 1);
     }
     const PartData *data = &fitting->data[p];
-    bool by_itself = fitting->intervals && fitting->recipe->learner->has_spread;
+    bool by_itself = fitting->intervals && fitting->recipe->learner->validates_itself;
     return ams_part_fit(job, &fitting->arenas[p], fitting->recipe, &data->samples,
                         &fitting->surrogate->parts[p], by_itself ? &data->left_out : NULL);
 }
@@ -112,7 +112,8 @@ ams_status ams_surrogate_fit(Job *job, Arena *arena, const Recipe *recipe, const
                        .data = AMS_NEW(&job->scratch, parts, PartData),
                        .arenas = AMS_NEW(&job->scratch, parts, Arena),
                        .intervals = ams_config_switch(&recipe->config, "intervals")};
-    fitting.tasks_per_part = fitting.intervals && !learner->has_spread ? 1 + CALIBRATION_FOLDS : 1;
+    fitting.tasks_per_part =
+        fitting.intervals && !learner->validates_itself ? 1 + CALIBRATION_FOLDS : 1;
     AMS_TRY(ams_arena_status(arena));
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t p = 0; p < parts; p++) {

@@ -28,10 +28,10 @@ static ams_status predict_rows(Job *job, size_t task, void *shared) {
             size_t at = row * surrogate->targets + p;
             Predicted out = {request->out->y + at,
                              request->out->spread ? request->out->spread + at : NULL};
-            AMS_TRY(
-                ams_part_predict(job, surrogate->learner, surrogate->space, &surrogate->parts[p],
-                                 request->settings + row * surrogate->space->count,
-                                 ams_min_size(BLOCK_ROWS, end - row), &out, surrogate->targets));
+            AMS_TRY(ams_part_predict(job, surrogate->learner, &surrogate->parts[p],
+                                     request->settings + row * surrogate->space->count,
+                                     ams_min_size(BLOCK_ROWS, end - row), &out,
+                                     surrogate->targets));
         }
     }
     return AMS_OK;

@@ -1,6 +1,7 @@
 #include "study/study.h"
 
 #include "explain/explainer.h"
+#include "taguchi/taguchi.h"
 
 static const OptionSpec OPTIONS[] = {
     {"kind", OPTION_TEXT, "auto", .help = "The kind of model"},
@@ -47,6 +48,9 @@ static ams_status run(Job *job, const ams_dataset *dataset, const ams_options *o
     AMS_TRY(ams_explain_briefly(job, model, dataset->table_row, ams_config_seed(config), result));
     if (ams_goals_count(&study.quest.goals) > 0) {
         AMS_TRY(ams_recommend(job, model, &study.quest, config, result));
+    }
+    if (ams_taguchi_suits(dataset)) {
+        AMS_TRY(ams_taguchi_describe(job, dataset, &study.quest.goals, result));
     }
     AMS_TRY(ams_result_status(result));
     ams_study_summarise(job, &study, result);

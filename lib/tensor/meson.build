@@ -1,6 +1,7 @@
 library_sources += files(
   'blas.c',
   'dispatch.c',
+  'inverse.c',
   'linalg.c',
 )
 

@@ -63,7 +63,9 @@ static ams_status make_recipes(Job *job, const Action *action, const char *list,
 
 static ams_status run_fold(Job *job, size_t task, void *shared) {
     const Validation *validation = shared;
-    const Samples *all = &validation->dataset->samples;
+    Samples batched = validation->dataset->samples;
+    batched.batch = validation->dataset->batch;
+    const Samples *all = &batched;
     size_t fold = task % validation->scheme.count;
     const Split *split = &validation->scheme.folds[fold].split;
     Recipe recipe = validation->recipes[task / validation->scheme.count];

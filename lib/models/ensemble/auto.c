@@ -1,168 +1,169 @@
-/* The default model: Gaussian processes, extra trees and boosted trees, blended by their errors on
- * settings left out. Blending beats picking the best, whose lead on so few rows is mostly luck. */
+/* The default model: several unlike models, blended by their errors on settings left out. Blending
+ * beats picking the best, whose lead on so few rows is mostly luck. */
 #include "base/parallel.h"
 #include "data/splits.h"
-#include "models/kernel/mixture.h"
-#include "models/tree/ensembles.h"
+#include "models/ensemble/members.h"
 
 #include <math.h>
 
-enum { PROCESSES, EXTRA_TREES, BOOSTED_TREES, MEMBER_COUNT };
-enum { INNER_FOLDS = 5, TASKS_PER_TREE_MEMBER = 1 + INNER_FOLDS };
+enum { INNER_FOLDS = 5 };
 
-/* Leaves grow with the data past this many rows, which bounds the size of a tree. */
-enum { MOST_LEAVES = 1000 };
+static const double WEIGHT_POWER = 3;    /* weights go as 1 / MSE to this power */
+static const double LEAST_WEIGHT = 0.02; /* beside the best member's; lighter ones are dropped */
 
-/* A member with less weight than this is dropped. */
-static const double LEAST_WEIGHT = 0.01;
+/* A process can believe that there is no noise, and so be sure of itself near a tested setting.
+ * This share of the left-out MSE stays in the variance everywhere. */
+static const double FLOOR_SHARE = 0.3;
 
-static const struct {
-    const char *name;
-    ams_status (*predict)(Job *, const void *, const double *, size_t, const Predicted *);
-    void (*archive)(Archive, const Shape *, void **);
-} MEMBERS[MEMBER_COUNT] = {
-    {"processes", ams_mixture_predict, ams_mixture_archive},
-    {"extra_trees", ams_trees_predict, ams_trees_archive},
-    {"gbr", ams_trees_predict, ams_trees_archive},
-};
-
-/* The processes are kept whatever their weight, since the intervals need their spread. */
 typedef struct {
-    double weights[MEMBER_COUNT];
-    void *states[MEMBER_COUNT];
+    double weights[AMS_MEMBERS];
+    void *states[AMS_MEMBERS];
+    double floor;
 } Blend;
+
+/* The spread adds the processes' own to the disagreement between the members. */
+static void combine(const Blend *blend, const Predicted *members, size_t rows,
+                    const Predicted *out) {
+    for (size_t i = 0; i < rows; i++) {
+        double mean = 0;
+        for (size_t m = 0; m < AMS_MEMBERS; m++) {
+            mean += blend->weights[m] * members[m].y[i];
+        }
+        out->y[i] = mean;
+    }
+    for (size_t i = 0; out->spread && i < rows; i++) {
+        double disagreement = 0;
+        double spread = 0;
+        double process_weight = 0;
+        for (size_t m = 0; m < AMS_MEMBERS; m++) {
+            disagreement += blend->weights[m] * ams_square(members[m].y[i] - out->y[i]);
+            if (members[m].spread) {
+                spread += blend->weights[m] * members[m].spread[i];
+                process_weight += blend->weights[m];
+            }
+        }
+        out->spread[i] = sqrt(ams_square(spread / process_weight) + disagreement + blend->floor);
+    }
+}
+
+static ams_status make_room(Arena *arena, size_t rows, bool with_spread, Predicted *members) {
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
+        members[m].y = AMS_NEW(arena, rows, double);
+        members[m].spread =
+            with_spread && m < AMS_PROCESS_MEMBERS ? AMS_NEW(arena, rows, double) : NULL;
+    }
+    return ams_arena_status(arena);
+}
 
 typedef struct {
     const Training *training;
     const size_t *fold_of_row;
-    Predicted left_out[MEMBER_COUNT];
-    Arena arenas[MEMBER_COUNT];
+    Predicted left_out[AMS_MEMBERS];
+    Arena arenas[AMS_MEMBERS];
     Blend *blend;
 } Fitting;
 
-static ams_status fit_trees(Job *job, const Training *training, const Samples *samples,
-                            size_t member, bool is_inner, Arena *arena, void **trees) {
-    double min_leaf = ceil((double)samples->rows / MOST_LEAVES);
-    TreePlan plan = {.growth = {.min_leaf = min_leaf, .min_split = 2, .factor_share = 1},
-                     .seed = ams_random_seed(training->seed, member)};
-    if (member == EXTRA_TREES) {
-        plan.trees = is_inner ? 25 : 100; /* a few are enough to judge it by */
-        plan.growth.random_cuts = true;
-        return ams_trees_average(job, training->shape, samples, &plan, arena, trees);
-    }
-    plan.trees = 200;
-    plan.growth.depth = 3;
-    plan.learning_rate = 0.05;
-    plan.subsample = 0.7;
-    return ams_trees_boost(job, training->shape, samples, &plan, arena, trees);
+static ams_status fit_member(Job *job, size_t m, void *shared) {
+    Fitting *fitting = shared;
+    return ams_members[m].fit(job, fitting->training, NULL, &fitting->arenas[m],
+                              &fitting->blend->states[m]);
 }
 
-static ams_status predict_fold(Job *job, const Fitting *fitting, size_t member, size_t fold) {
-    Arena *scratch = &job->scratch;
+static ams_status predict_fold(Job *job, const Fitting *fitting, size_t m, const Split *split,
+                               Arena *arena) {
     const Samples *all = &fitting->training->samples;
-    Split split;
-    Samples samples;
-    AMS_TRY(ams_split_at(scratch, fitting->fold_of_row, all->rows, fold, &split));
-    if (split.test_count == 0 || split.train_count == 0) {
-        return AMS_OK;
-    }
-    void *trees = NULL;
-    Predicted predicted = {AMS_NEW(scratch, split.test_count, double), NULL};
-    const double *x = ams_gather_rows(scratch, all->x, all->factors, split.test, split.test_count);
-    AMS_TRY(ams_samples_subset(scratch, all, split.train, split.train_count, &samples));
-    AMS_TRY(fit_trees(job, fitting->training, &samples, member, true, scratch, &trees));
-    AMS_TRY(ams_trees_predict(job, trees, x, split.test_count, &predicted));
-    for (size_t i = 0; i < split.test_count; i++) {
-        fitting->left_out[member].y[split.test[i]] = predicted.y[i];
+    const Predicted *left_out = &fitting->left_out[m];
+    Training inner = *fitting->training;
+    Predicted members[AMS_MEMBERS];
+    void *state = NULL;
+    inner.measured = ams_gather_rows(arena, inner.measured, 1, split->train, split->train_count);
+    const double *x = ams_gather_rows(arena, all->x, all->factors, split->test, split->test_count);
+    AMS_TRY(make_room(arena, split->test_count, true, members));
+    AMS_TRY(ams_samples_subset(arena, all, split->train, split->train_count, &inner.samples));
+    AMS_TRY(ams_members[m].fit(job, &inner, fitting->blend->states[m], arena, &state));
+    AMS_TRY(ams_members[m].predict(job, state, x, split->test_count, &members[m]));
+    for (size_t i = 0; i < split->test_count; i++) {
+        left_out->y[split->test[i]] = members[m].y[i];
+        if (left_out->spread) {
+            left_out->spread[split->test[i]] = members[m].spread[i];
+        }
     }
     return AMS_OK;
 }
 
-static ams_status run_tree_task(Job *job, size_t task, void *shared) {
-    Fitting *fitting = shared;
-    size_t member = EXTRA_TREES + task / TASKS_PER_TREE_MEMBER;
-    size_t step = task % TASKS_PER_TREE_MEMBER;
-    if (step < INNER_FOLDS) {
-        return predict_fold(job, fitting, member, step);
+static ams_status run_fold(Job *job, size_t task, void *shared) {
+    const Fitting *fitting = shared;
+    size_t m = task / INNER_FOLDS;
+    Split split;
+    AMS_TRY(ams_split_at(&job->scratch, fitting->fold_of_row, fitting->training->samples.rows,
+                         task % INNER_FOLDS, &split));
+    if (!fitting->blend->states[m] || split.test_count == 0 || split.train_count == 0) {
+        return AMS_OK;
     }
-    return fit_trees(job, fitting->training, &fitting->training->samples, member, false,
-                     &fitting->arenas[member], &fitting->blend->states[member]);
+    Arena arena = {0};
+    ams_status status = predict_fold(job, fitting, m, &split, &arena);
+    ams_arena_free(&arena);
+    return status;
 }
 
-static ams_status fit_members(Job *job, Fitting *fitting) {
-    static const ProcessForm FORMS[] = {{false, false}, {true, false}, {false, true}, {true, true}};
-    const Training *training = fitting->training;
-    Arena *arena = &fitting->arenas[PROCESSES];
-    Mixture *mixture = AMS_NEW(arena, 1, Mixture);
-    AMS_TRY(ams_arena_status(arena));
-    fitting->blend->states[PROCESSES] = mixture;
-    AMS_TRY(ams_mixture_fit(job, training, FORMS, ams_process_can_take_logs(training) ? 4 : 2,
-                            arena, mixture, &fitting->left_out[PROCESSES]));
-    return ams_parallel(job, (size_t)(MEMBER_COUNT - EXTRA_TREES) * TASKS_PER_TREE_MEMBER,
-                        run_tree_task, fitting);
+static double mean_squared_error(const Samples *samples, const double *predicted) {
+    double squares = 0;
+    for (size_t i = 0; i < samples->rows; i++) {
+        squares += ams_square(samples->y[i] - predicted[i]);
+    }
+    return squares / (double)samples->rows + 1e-16; /* a constant is predicted without error */
 }
 
-static void normalise(double *weights) {
+/* The better process stays whatever its weight, since the intervals need its spread. */
+static void weigh(const Fitting *fitting, double *weights) {
+    double errors[AMS_MEMBERS];
+    double least_error = INFINITY;
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
+        errors[m] = fitting->blend->states[m]
+                        ? mean_squared_error(&fitting->training->samples, fitting->left_out[m].y)
+                        : INFINITY;
+        least_error = fmin(least_error, errors[m]);
+    }
+    size_t better_process = errors[1] < errors[0];
     double total = 0;
-    for (size_t m = 0; m < MEMBER_COUNT; m++) {
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
+        weights[m] = pow(least_error / errors[m], WEIGHT_POWER);
+        weights[m] = weights[m] >= LEAST_WEIGHT || m == better_process ? weights[m] : 0;
         total += weights[m];
     }
-    for (size_t m = 0; m < MEMBER_COUNT; m++) {
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
         weights[m] /= total;
     }
 }
 
-/* In proportion to 1 / MSE². */
-static void weigh(const Fitting *fitting, double *weights) {
-    const Samples *samples = &fitting->training->samples;
-    for (size_t m = 0; m < MEMBER_COUNT; m++) {
-        double squares = 1e-12; /* a constant target is predicted without error */
-        for (size_t i = 0; i < samples->rows; i++) {
-            squares += ams_square(samples->y[i] - fitting->left_out[m].y[i]);
-        }
-        weights[m] = 1 / ams_square(squares);
+static ams_status fit_and_weigh(Job *job, Fitting *fitting) {
+    const Training *training = fitting->training;
+    size_t rows = training->samples.rows;
+    Blend *blend = fitting->blend;
+    Predicted blended = {AMS_NEW(&job->scratch, rows, double), NULL};
+    AMS_TRY(make_room(&job->scratch, rows, true, fitting->left_out));
+    ams_job_step(job, 0, 0.25);
+    AMS_TRY(ams_parallel(job, AMS_MEMBERS, fit_member, fitting));
+    ams_job_step(job, 0.25, 1);
+    AMS_TRY(ams_parallel(job, (size_t)AMS_MEMBERS * INNER_FOLDS, run_fold, fitting));
+    weigh(fitting, blend->weights);
+    combine(blend, fitting->left_out, rows, &blended);
+    blend->floor = FLOOR_SHARE * mean_squared_error(&training->samples, blended.y);
+    if (training->left_out) {
+        combine(blend, fitting->left_out, rows, training->left_out);
     }
-    normalise(weights);
-    for (size_t m = 0; m < MEMBER_COUNT; m++) {
-        weights[m] = weights[m] >= LEAST_WEIGHT ? weights[m] : 0;
-    }
-    normalise(weights);
-}
-
-static void blend_left_out(const Fitting *fitting, const Predicted *left_out) {
-    for (size_t i = 0; i < fitting->training->samples.rows; i++) {
-        left_out->spread[i] = fitting->left_out[PROCESSES].spread[i];
-        left_out->y[i] = 0;
-        for (size_t m = 0; m < MEMBER_COUNT; m++) {
-            left_out->y[i] += fitting->blend->weights[m] * fitting->left_out[m].y[i];
-        }
-    }
-}
-
-static bool is_kept(const Blend *blend, size_t member) {
-    return member == PROCESSES || blend->weights[member] > 0;
+    return AMS_OK;
 }
 
 static ams_status fit(Job *job, const Training *training, Arena *arena, void **state) {
-    Arena *scratch = &job->scratch;
-    const Samples *samples = &training->samples;
     Fitting fitting = {.training = training,
-                       .fold_of_row = ams_deal_folds(scratch, samples, INNER_FOLDS,
+                       .fold_of_row = ams_deal_folds(&job->scratch, &training->samples, INNER_FOLDS,
                                                      ams_random_stream(training->seed, 0)),
                        .blend = AMS_NEW(arena, 1, Blend)};
-    for (size_t m = 0; m < MEMBER_COUNT; m++) {
-        fitting.left_out[m].y = AMS_NEW(scratch, samples->rows, double);
-    }
-    fitting.left_out[PROCESSES].spread = AMS_NEW(scratch, samples->rows, double);
     AMS_TRY(ams_arena_status(arena));
-    AMS_TRY(ams_arena_status(scratch));
-    ams_status status = fit_members(job, &fitting);
-    weigh(&fitting, fitting.blend->weights);
-    for (size_t m = 0; m < MEMBER_COUNT; m++) {
-        ams_arena_adopt(is_kept(fitting.blend, m) ? arena : scratch, &fitting.arenas[m]);
-    }
-    if (training->left_out) {
-        blend_left_out(&fitting, training->left_out);
+    ams_status status = fit_and_weigh(job, &fitting);
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
+        ams_arena_adopt(fitting.blend->weights[m] > 0 ? arena : &job->scratch, &fitting.arenas[m]);
     }
     *state = fitting.blend;
     return status;
@@ -171,64 +172,54 @@ static ams_status fit(Job *job, const Training *training, Arena *arena, void **s
 static ams_status predict(Job *job, const void *state, const double *x, size_t rows,
                           const Predicted *predicted) {
     const Blend *blend = state;
-    double *own = AMS_NEW(&job->scratch, rows, double);
-    AMS_TRY(ams_arena_status(&job->scratch));
-    for (size_t m = 0; m < MEMBER_COUNT; m++) {
-        if (!is_kept(blend, m)) {
-            continue;
-        }
-        Predicted member = {own, m == PROCESSES ? predicted->spread : NULL};
-        AMS_TRY(MEMBERS[m].predict(job, blend->states[m], x, rows, &member));
-        for (size_t i = 0; i < rows; i++) {
-            predicted->y[i] = (m == PROCESSES ? 0 : predicted->y[i]) + blend->weights[m] * own[i];
+    Predicted members[AMS_MEMBERS];
+    AMS_TRY(make_room(&job->scratch, rows, predicted->spread, members));
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
+        if (blend->weights[m] > 0) {
+            AMS_TRY(ams_members[m].predict(job, blend->states[m], x, rows, &members[m]));
         }
     }
+    combine(blend, members, rows, predicted);
     return AMS_OK;
 }
 
 static void archive_blend(Archive archive, const Shape *shape, void **state) {
     Blend *blend = ams_archive_state(archive, state, sizeof *blend);
-    for (size_t m = 0; blend && m < MEMBER_COUNT; m++) {
-        Archive member = ams_archive_object(archive, MEMBERS[m].name);
+    if (!blend) {
+        return;
+    }
+    ams_archive_number(archive, "variance_floor", &blend->floor);
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
+        Archive member = ams_archive_object(archive, ams_members[m].name);
         ams_archive_number(member, "weight", &blend->weights[m]);
-        if (is_kept(blend, m)) {
-            MEMBERS[m].archive(member, shape, &blend->states[m]);
+        if (blend->weights[m] > 0) {
+            ams_members[m].archive(member, shape, &blend->states[m]);
         }
     }
 }
 
-static void put_member(ams_table *table, const Legend *legend, const char *name, double weight) {
-    if (weight > 0) {
-        ams_table_put_text(table, legend->target_names[0]);
-        ams_table_put_text(table, name);
-        ams_table_put_number(table, weight);
-    }
-}
-
-static void describe(Job *job, const void *state, const Legend *legend, ams_table *table) {
+static void describe(Job *job, const void *state, const Legend *legend, ams_result *result) {
     (void)job;
+    ams_table *table =
+        ams_result_continue(result, "members", "the models in the blend", "target member weight");
     const Blend *blend = state;
-    const Mixture *mixture = blend->states[PROCESSES];
-    for (size_t k = 0; k < mixture->count; k++) {
-        const Component *component = &mixture->components[k];
-        put_member(table, legend, ams_form_name(component->process.form),
-                   blend->weights[PROCESSES] * component->weight);
-    }
-    for (size_t m = EXTRA_TREES; m < MEMBER_COUNT; m++) {
-        put_member(table, legend, MEMBERS[m].name, blend->weights[m]);
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
+        if (blend->weights[m] > 0) {
+            ams_table_put_text(table, legend->target_names[0]);
+            ams_table_put_text(table, ams_members[m].name);
+            ams_table_put_number(table, blend->weights[m]);
+        }
     }
 }
 
 const Learner ams_auto_learner = {
-    .kind = {"auto", "The default: Gaussian processes and trees, blended by their left-out errors",
+    .kind = {"auto", "The default: Gaussian processes, trees and ridge, blended by left-out error",
              NULL},
     .inputs = INPUTS_UNIT,
     .has_spread = true,
+    .validates_itself = true,
     .fit = fit,
     .predict = predict,
     .archive = archive_blend,
     .describe = describe,
-    .table_name = "members",
-    .table_title = "the models in the blend",
-    .table_columns = "target member weight",
 };

@@ -13,34 +13,49 @@ typedef struct {
     Means means;
     size_t inputs;
     double rows;
-    double *x_center;
+    Scale *scales; /* of each column */
     double y_center;
     double *y;
     Svd svd;
     double *projection; /* of y on each left singular vector */
 } Problem;
 
-static ams_status decompose(Job *job, const Samples *samples, Problem *problem) {
+/* Indicators are centred only: scaling them would free the slopes of rare labels. */
+static void scale_columns(const Shape *shape, const Samples *spread, Scale *scales) {
+    for (size_t j = 0, column = 0; j < shape->inputs; j++) {
+        for (size_t k = 0; k < ams_max_size(1, shape->label_counts[j]); k++, column++) {
+            scales[column] = ams_scale_standard(spread->x + column, spread->rows, spread->factors);
+            if (shape->label_counts[j] > 0) {
+                scales[column].spread = 1;
+            }
+        }
+    }
+}
+
+static ams_status decompose(Job *job, const Shape *shape, const Samples *samples,
+                            Problem *problem) {
     Arena *scratch = &job->scratch;
     size_t n = samples->settings;
-    size_t inputs = samples->factors;
+    size_t inputs = ams_indicator_width(shape);
+    Samples spread = *samples;
+    spread.factors = inputs;
+    spread.x = ams_indicators(scratch, shape, samples->x, samples->rows, inputs);
     *problem = (Problem){.inputs = inputs,
                          .rows = (double)samples->rows,
-                         .x_center = AMS_NEW(scratch, inputs, double),
+                         .scales = AMS_NEW(scratch, inputs, Scale),
                          .y_center = ams_scale_standard(samples->y, samples->rows, 1).center,
                          .y = AMS_NEW(scratch, n, double),
                          .projection = AMS_NEW(scratch, inputs, double)};
     double *a = AMS_NEW(scratch, n * inputs, double);
-    AMS_TRY(ams_samples_means(scratch, samples, samples->y, &problem->means));
+    AMS_TRY(ams_arena_status(scratch));
+    AMS_TRY(ams_samples_means(scratch, &spread, samples->y, &problem->means));
     const Means *means = &problem->means;
-    for (size_t j = 0; j < inputs; j++) {
-        problem->x_center[j] = ams_scale_standard(samples->x + j, samples->rows, inputs).center;
-    }
+    scale_columns(shape, &spread, problem->scales);
     for (size_t i = 0; i < n; i++) {
         double root = sqrt(means->counts[i]);
         problem->y[i] = root * (means->y[i] - problem->y_center);
         for (size_t j = 0; j < inputs; j++) {
-            a[j * n + i] = root * (means->x[i * inputs + j] - problem->x_center[j]);
+            a[j * n + i] = root * ams_scaled(problem->scales[j], means->x[i * inputs + j]);
         }
     }
     AMS_TRY(ams_svd(job, a, n, inputs, &problem->svd));
@@ -87,11 +102,11 @@ static double best_penalty(const Problem *problem) {
     return best;
 }
 
-ams_status ams_plane_fit(Job *job, const Samples *samples, double penalty, Arena *arena,
-                         void **plane) {
+ams_status ams_plane_fit(Job *job, const Shape *shape, const Samples *samples, double penalty,
+                         Arena *arena, void **plane) {
     Problem problem;
-    AMS_TRY(decompose(job, samples, &problem));
-    Plane fitted = {problem.inputs, problem.y_center, AMS_NEW(arena, problem.inputs, double)};
+    AMS_TRY(decompose(job, shape, samples, &problem));
+    Plane fitted = {shape, problem.y_center, AMS_NEW(arena, problem.inputs, double)};
     AMS_TRY(ams_arena_status(arena));
     penalty = isnan(penalty) ? best_penalty(&problem) : penalty;
     const Svd *svd = &problem.svd;
@@ -102,7 +117,11 @@ ams_status ams_plane_fit(Job *job, const Samples *samples, double penalty, Arena
                 svd->vt[j * svd->rank + k] * kept * problem.projection[k] / svd->s[k];
         }
     }
-    fitted.intercept -= ams_kernels()->dot(fitted.slopes, problem.x_center, problem.inputs);
+    for (size_t j = 0; j < problem.inputs; j++) {
+        Scale scale = problem.scales[j];
+        fitted.slopes[j] = scale.spread > 0 ? fitted.slopes[j] / scale.spread : 0;
+        fitted.intercept -= fitted.slopes[j] * scale.center;
+    }
     *plane = AMS_COPY(arena, &fitted, 1, Plane);
     return ams_arena_status(arena);
 }
@@ -111,22 +130,29 @@ ams_status ams_plane_predict(Job *job, const void *state, const double *x, size_
                              const Predicted *predicted) {
     (void)job;
     const Plane *plane = state;
-    const Kernels *kernels = ams_kernels();
+    const Shape *shape = plane->shape;
     for (size_t i = 0; i < rows; i++) {
-        predicted->y[i] =
-            plane->intercept + kernels->dot(plane->slopes, x + i * plane->inputs, plane->inputs);
+        const double *slope = plane->slopes;
+        double sum = plane->intercept;
+        for (size_t j = 0; j < shape->inputs; j++, x++) {
+            sum += shape->label_counts[j] > 0 ? slope[(size_t)*x] : *slope * *x;
+            slope += ams_max_size(1, shape->label_counts[j]);
+        }
+        predicted->y[i] = sum;
     }
     return AMS_OK;
 }
 
 void ams_plane_archive(Archive archive, const Shape *shape, void **state) {
     Plane *plane = ams_archive_state(archive, state, sizeof *plane);
-    if (plane) {
-        ams_archive_size(archive, "inputs", &plane->inputs, shape->inputs);
-        ams_archive_require(archive, plane->inputs == shape->inputs, "inputs");
-        ams_archive_number(archive, "intercept", &plane->intercept);
-        ams_archive_doubles(archive, "slopes", &plane->slopes, plane->inputs);
+    if (!plane) {
+        return;
     }
+    if (ams_archive_is_loading(archive)) {
+        plane->shape = shape;
+    }
+    ams_archive_number(archive, "intercept", &plane->intercept);
+    ams_archive_doubles(archive, "slopes", &plane->slopes, ams_indicator_width(shape));
 }
 
 static void put_term(ams_table *table, const Legend *legend, const char *term, double coefficient) {
@@ -135,7 +161,10 @@ static void put_term(ams_table *table, const Legend *legend, const char *term, d
     ams_table_put_number(table, coefficient);
 }
 
-void ams_plane_describe(Job *job, const void *state, const Legend *legend, ams_table *table) {
+void ams_plane_describe(Job *job, const void *state, const Legend *legend, ams_result *result) {
+    ams_table *table =
+        ams_result_continue(result, "coefficients", "the fitted equation, in the units of the data",
+                            "target term coefficient");
     const Plane *plane = state;
     const double *slope = plane->slopes;
     double unit = legend->scales[0].spread;

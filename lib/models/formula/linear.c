@@ -2,7 +2,7 @@
 #include "models/formula/least_squares.h"
 
 static ams_status fit(Job *job, const Training *training, Arena *arena, void **state) {
-    return ams_plane_fit(job, &training->samples, 0, arena, state);
+    return ams_plane_fit(job, training->shape, &training->samples, 0, arena, state);
 }
 
 const Learner ams_linear_learner = {

@@ -10,7 +10,7 @@ static const OptionSpec OPTIONS[] = {
 
 static ams_status fit(Job *job, const Training *training, Arena *arena, void **state) {
     double penalty = ams_config_number(training->config, "alpha");
-    return ams_plane_fit(job, &training->samples, penalty, arena, state);
+    return ams_plane_fit(job, training->shape, &training->samples, penalty, arena, state);
 }
 
 const Learner ams_ridge_learner = {

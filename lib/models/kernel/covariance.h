@@ -8,12 +8,14 @@
 #define AMS_MODELS_KERNEL_COVARIANCE_H
 
 #include "models/learner.h"
+#include "tensor/kernels.h"
 
 /* Settings laid out input by input, for the vector kernels. */
 typedef struct {
     const Shape *shape;
     size_t count, stride;
-    double *x; /* inputs x stride */
+    double *x;    /* inputs x stride */
+    double *ones; /* stride of them */
 } Points;
 
 ams_status ams_points_make(Arena *arena, const Shape *shape, const double *rows, size_t count,
@@ -42,22 +44,36 @@ typedef struct {
     const Points *points;
     bool additive;
     const double *hyper;
+    const Kernels *kernels;
     double *squares, *value, *slope; /* working memory */
 } Covariance;
 
 ams_status ams_covariance_start(Arena *arena, const Points *points, bool additive,
                                 const double *hyper, Covariance *covariance);
 
-/* The covariance of the setting `at` with the points from `first` on. `out` needs room for
- * points->stride values. */
-void ams_covariance_row(const Covariance *covariance, const double *at, size_t first, double *out);
+/* Every row below needs room for points->stride values, and may be filled past its end. */
+
+/* The first two terms, between the setting `at` and the points from `first` on. `slope` gets
+ * that of the Matérn kernel. */
+void ams_covariance_joint(const Covariance *covariance, const double *at, size_t first, double *out,
+                          double *slope);
+
+/* Adds input j's additive terms, between `value` and every point. */
+void ams_covariance_add_single(const Covariance *covariance, size_t j, double value, double *out);
+
+/* All terms, between the setting `at` and every point. */
+void ams_covariance_row(const Covariance *covariance, const double *at, double *out);
 
 /* The variance at a setting, before any data, and without noise. */
 double ams_covariance_self(const Covariance *covariance, const double *at);
 
-/* Adds to `gradient` the derivatives, by the log of each hyperparameter but the noise, of the sum
- * of `weights` times that row. The weights are padded with zeros to points->stride. */
-void ams_covariance_add_gradient(const Covariance *covariance, const double *at, size_t first,
-                                 const double *weights, double *gradient);
+/* These add to `gradient` the derivatives, by the logs of the hyperparameters, of the sum of a row
+ * times `weights`, which are padded with zeros. The first takes what ams_covariance_joint() gave,
+ * and overwrites `slope`. */
+void ams_covariance_joint_gradient(const Covariance *covariance, const double *at, size_t first,
+                                   const double *row, double *slope, const double *weights,
+                                   double *gradient);
+void ams_covariance_single_gradient(const Covariance *covariance, size_t j, double value,
+                                    const double *weights, double *gradient);
 
 #endif

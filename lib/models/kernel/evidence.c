@@ -1,6 +1,7 @@
 #include "models/kernel/evidence.h"
 
 #include "optim/quasi_newton.h"
+#include "tensor/inverse.h"
 #include "tensor/linalg.h"
 
 #include <math.h>
@@ -35,49 +36,110 @@ ams_status ams_evidence_start(Arena *arena, const Shape *shape, const Means *mea
                               Evidence *evidence) {
     size_t n = means->count;
     size_t count = ams_hyper_count(shape->inputs, additive);
+    Points points;
+    AMS_TRY(ams_points_make(arena, shape, means->x, n, &points));
     *evidence = (Evidence){.means = means,
+                           .points = points,
                            .hyper_count = count,
                            .hyper = AMS_NEW(arena, count, double),
                            .prior_mean = AMS_NEW(arena, count, double),
                            .prior_sd = AMS_NEW(arena, count, double),
+                           .levels = AMS_NEW(arena, shape->inputs, Groups),
                            .matrix = AMS_NEW(arena, n * n, double),
-                           .weights = AMS_NEW(arena, n, double)};
-    AMS_TRY(ams_points_make(arena, shape, means->x, n, &evidence->points));
-    evidence->row = AMS_NEW(arena, evidence->points.stride, double);
+                           .alpha = AMS_NEW(arena, n, double),
+                           .joint = AMS_NEW(arena, n * points.stride, double),
+                           .slopes = AMS_NEW(arena, n * points.stride, double),
+                           .weights = AMS_NEW(arena, n * points.stride, double),
+                           .by_level = AMS_NEW(arena, n * points.stride, double),
+                           .work = AMS_NEW(arena, n * AMS_INVERSE_BLOCK, double)};
     AMS_TRY(ams_covariance_start(arena, &evidence->points, additive, evidence->hyper,
                                  &evidence->covariance));
+    for (size_t j = 0; additive && j < shape->inputs; j++) {
+        AMS_TRY(ams_group_rows(arena, means->x, n, shape->inputs, &j, 1, &evidence->levels[j]));
+    }
     set_priors(evidence, shape->inputs, additive);
     return AMS_OK;
 }
 
-bool ams_factor_covariance(const Covariance *covariance, const double *x, const double *counts,
-                           double *row, double *factor) {
-    size_t n = covariance->points->count;
-    for (size_t i = 0; i < n; i++) {
-        ams_covariance_row(covariance, x + i * covariance->points->shape->inputs, i, row);
-        row[0] += covariance->hyper[HYPER_NOISE] / counts[i];
-        memcpy(factor + i * n + i, row, (n - i) * sizeof *row);
+static const double *setting_of(const Evidence *evidence, size_t i) {
+    return evidence->means->x + i * evidence->points.shape->inputs;
+}
+
+static size_t padded_rest(const Evidence *evidence, size_t i) {
+    return ams_padded(evidence->points.count - i, AMS_DOUBLE_LANES);
+}
+
+/* An input's additive terms depend on its level alone, so they are worked out once for each. */
+static void add_single_terms(Evidence *evidence, size_t j, double *sums) {
+    const Groups *levels = &evidence->levels[j];
+    size_t stride = evidence->points.stride;
+    memset(evidence->by_level, 0, levels->count * stride * sizeof(double));
+    for (size_t level = 0; level < levels->count; level++) {
+        ams_covariance_add_single(&evidence->covariance, j,
+                                  setting_of(evidence, levels->first_row[level])[j],
+                                  evidence->by_level + level * stride);
     }
-    return ams_cholesky(factor, n);
+    for (size_t i = 0; i < evidence->points.count; i++) {
+        evidence->covariance.kernels->add_scaled(
+            sums + i * stride, evidence->by_level + levels->of_row[i] * stride + i, 1,
+            padded_rest(evidence, i));
+    }
+}
+
+static void add_single_gradient(Evidence *evidence, size_t j, double *gradient) {
+    const Groups *levels = &evidence->levels[j];
+    size_t stride = evidence->points.stride;
+    memset(evidence->by_level, 0, levels->count * stride * sizeof(double));
+    for (size_t i = 0; i < evidence->points.count; i++) {
+        evidence->covariance.kernels->add_scaled(
+            evidence->by_level + levels->of_row[i] * stride + i, evidence->weights + i * stride, 1,
+            padded_rest(evidence, i));
+    }
+    for (size_t level = 0; level < levels->count; level++) {
+        ams_covariance_single_gradient(&evidence->covariance, j,
+                                       setting_of(evidence, levels->first_row[level])[j],
+                                       evidence->by_level + level * stride, gradient);
+    }
+}
+
+static void fill_matrix(Evidence *evidence) {
+    size_t n = evidence->points.count;
+    size_t stride = evidence->points.stride;
+    double *sums = evidence->weights; /* not needed until the gradient */
+    for (size_t i = 0; i < n; i++) {
+        ams_covariance_joint(&evidence->covariance, setting_of(evidence, i), i,
+                             evidence->joint + i * stride, evidence->slopes + i * stride);
+        memcpy(sums + i * stride, evidence->joint + i * stride, (n - i) * sizeof *sums);
+    }
+    for (size_t j = 0; evidence->covariance.additive && j < evidence->points.shape->inputs; j++) {
+        add_single_terms(evidence, j, sums);
+    }
+    for (size_t i = 0; i < n; i++) {
+        sums[i * stride] += evidence->hyper[HYPER_NOISE] / evidence->means->counts[i];
+        memcpy(evidence->matrix + i * n + i, sums + i * stride, (n - i) * sizeof *sums);
+    }
 }
 
 /* Half the trace of (K⁻¹ - αα') dK, from the lower triangle (Rasmussen and Williams, Eq. 5.9). */
 static void add_likelihood_gradient(Evidence *evidence, double *gradient) {
-    const Means *means = evidence->means;
-    size_t n = means->count;
-    const double *alpha = evidence->weights;
-    double *row = evidence->row;
-    ams_cholesky_invert(evidence->matrix, n);
+    size_t n = evidence->points.count;
+    size_t stride = evidence->points.stride;
+    const double *alpha = evidence->alpha;
+    ams_invert_factored(evidence->matrix, n, evidence->work);
     for (size_t i = 0; i < n; i++) {
-        const double *inverse = evidence->matrix + i * n;
-        for (size_t k = i; k < n; k++) {
-            row[k - i] = inverse[k] - alpha[i] * alpha[k];
-        }
-        memset(row + n - i, 0, (evidence->points.stride - n) * sizeof *row);
-        row[0] /= 2;
-        gradient[HYPER_NOISE] += row[0] * evidence->hyper[HYPER_NOISE] / means->counts[i];
-        ams_covariance_add_gradient(
-            &evidence->covariance, means->x + i * evidence->points.shape->inputs, i, row, gradient);
+        double *weights = evidence->weights + i * stride;
+        memcpy(weights, evidence->matrix + i * n + i, (n - i) * sizeof *weights);
+        memset(weights + n - i, 0, AMS_DOUBLE_LANES * sizeof *weights);
+        evidence->covariance.kernels->add_scaled(weights, alpha + i, -alpha[i], n - i);
+        weights[0] /= 2;
+        gradient[HYPER_NOISE] +=
+            weights[0] * evidence->hyper[HYPER_NOISE] / evidence->means->counts[i];
+        ams_covariance_joint_gradient(&evidence->covariance, setting_of(evidence, i), i,
+                                      evidence->joint + i * stride, evidence->slopes + i * stride,
+                                      weights, gradient);
+    }
+    for (size_t j = 0; evidence->covariance.additive && j < evidence->points.shape->inputs; j++) {
+        add_single_gradient(evidence, j, gradient);
     }
 }
 
@@ -92,15 +154,15 @@ double ams_evidence_loss(void *data, const double *logs, double *gradient) {
         loss += z * z / 2;
         gradient[k] = z / evidence->prior_sd[k];
     }
-    if (!ams_factor_covariance(&evidence->covariance, means->x, means->counts, evidence->row,
-                               evidence->matrix)) {
+    fill_matrix(evidence);
+    if (!ams_cholesky(evidence->matrix, n)) {
         return INFINITY;
     }
-    memcpy(evidence->weights, means->y, n * sizeof(double));
-    ams_cholesky_solve(evidence->matrix, n, evidence->weights);
+    memcpy(evidence->alpha, means->y, n * sizeof(double));
+    ams_cholesky_solve(evidence->matrix, n, evidence->alpha);
     double repeats = 0;
     for (size_t i = 0; i < n; i++) {
-        loss += means->y[i] * evidence->weights[i] / 2 + log(evidence->matrix[i * n + i]);
+        loss += means->y[i] * evidence->alpha[i] / 2 + log(evidence->matrix[i * n + i]);
         repeats += means->counts[i] - 1;
     }
     double scatter = means->squares / evidence->hyper[HYPER_NOISE];

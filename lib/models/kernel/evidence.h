@@ -12,7 +12,12 @@ typedef struct {
     size_t hyper_count;
     double *hyper;
     double *prior_mean, *prior_sd; /* of the logs */
-    double *matrix, *weights, *row;
+    Groups *levels;                /* of each input, for the additive form */
+    double *matrix;                /* the covariance, then its factor, then its inverse */
+    double *alpha;                 /* the inverse times the means */
+    /* Each has a padded row for each point. Row i of the first three starts at point i. */
+    double *joint, *slopes, *weights, *by_level;
+    double *work;
 } Evidence;
 
 ams_status ams_evidence_start(Arena *arena, const Shape *shape, const Means *means, bool additive,
@@ -24,10 +29,5 @@ double ams_evidence_loss(void *evidence, const double *logs, double *gradient);
 
 /* Leaves the most probable hyperparameters in evidence->hyper. */
 ams_status ams_evidence_maximise(Job *job, Evidence *evidence, double *loss);
-
-/* Fills the lower triangle of `factor` with the Cholesky factor of the covariance of the means.
- * `row` has room for points->stride values. False if there is none. */
-bool ams_factor_covariance(const Covariance *covariance, const double *x, const double *counts,
-                           double *row, double *factor);
 
 #endif

@@ -32,17 +32,15 @@ static ams_status fit(Job *job, const Training *training, Arena *arena, void **s
             forms[count++] = (ProcessForm){.additive = k % 2, .logarithmic = k / 2};
         }
     }
-    size_t rows = training->samples.rows;
-    Predicted unwanted = {AMS_NEW(&job->scratch, rows, double),
-                          AMS_NEW(&job->scratch, rows, double)};
-    *state = AMS_NEW(arena, 1, Mixture);
-    AMS_TRY(ams_arena_status(arena));
-    return ams_mixture_fit(job, training, forms, count, arena, *state,
-                           training->left_out ? training->left_out : &unwanted);
+    return ams_mixture_fit(job, training, forms, count, arena, state);
 }
 
-static void describe(Job *job, const void *state, const Legend *legend, ams_table *table) {
+static void describe(Job *job, const void *state, const Legend *legend, ams_result *result) {
     (void)job;
+    ams_table *table = ams_result_continue(
+        result, "length_scales",
+        "in widths of the tested range; the target changes fastest along a short one",
+        "target form weight factor length");
     const Mixture *mixture = state;
     for (size_t k = 0; k < mixture->count; k++) {
         const Process *process = &mixture->components[k].process;
@@ -65,7 +63,4 @@ const Learner ams_gp_learner = {
     .predict = ams_mixture_predict,
     .archive = ams_mixture_archive,
     .describe = describe,
-    .table_name = "length_scales",
-    .table_title = "in widths of the tested range; the target changes fastest along a short one",
-    .table_columns = "target form weight factor length",
 };

@@ -12,7 +12,6 @@ typedef struct {
     const ProcessForm *forms;
     Arena arenas[AMS_MOST_FORMS];
     Process processes[AMS_MOST_FORMS];
-    Predicted left_out[AMS_MOST_FORMS];
 } Candidates;
 
 const char *ams_form_name(ProcessForm form) {
@@ -23,8 +22,8 @@ const char *ams_form_name(ProcessForm form) {
 
 static ams_status fit_form(Job *job, size_t k, void *shared) {
     Candidates *candidates = shared;
-    return ams_process_fit(job, candidates->training, candidates->forms[k], &candidates->arenas[k],
-                           &candidates->processes[k], &candidates->left_out[k]);
+    return ams_process_fit(job, candidates->training, candidates->forms[k], NULL,
+                           &candidates->arenas[k], &candidates->processes[k]);
 }
 
 /* In proportion to exp(-loss / 2): softer than the posterior, which trusts a form's assumptions
@@ -45,60 +44,42 @@ static void weigh(const Process *processes, size_t count, double *weights) {
     }
 }
 
-static void add_weighted(double weight, const Predicted *part, size_t rows, const Predicted *sum) {
-    for (size_t i = 0; i < rows; i++) {
-        sum->y[i] += weight * part->y[i];
-        if (sum->spread) {
-            sum->spread[i] += weight * part->spread[i];
-        }
-    }
-}
-
-static void clear(const Predicted *sum, size_t rows) {
-    for (size_t i = 0; i < rows; i++) {
-        sum->y[i] = 0;
-        if (sum->spread) {
-            sum->spread[i] = 0;
-        }
-    }
-}
-
-static void keep_weighty(Candidates *candidates, size_t count, Arena *arena, Mixture *mixture,
-                         const Predicted *left_out) {
-    size_t rows = candidates->training->samples.rows;
-    double weights[AMS_MOST_FORMS] = {0};
-    weigh(candidates->processes, count, weights);
-    clear(left_out, rows);
-    for (size_t k = 0; k < count; k++) {
-        if (weights[k] > 0) {
-            mixture->components[mixture->count++] =
-                (Component){weights[k], candidates->processes[k]};
-            add_weighted(weights[k], &candidates->left_out[k], rows, left_out);
-            ams_arena_adopt(arena, &candidates->arenas[k]);
-        }
-    }
+static Mixture *create_mixture(Arena *arena) {
+    Mixture mixture = {AMS_NEW(arena, AMS_MOST_FORMS, Component), 0};
+    return AMS_COPY(arena, &mixture, 1, Mixture);
 }
 
 ams_status ams_mixture_fit(Job *job, const Training *training, const ProcessForm *forms,
-                           size_t form_count, Arena *arena, Mixture *mixture,
-                           const Predicted *left_out) {
-    size_t rows = training->samples.rows;
+                           size_t form_count, Arena *arena, void **mixture) {
     Candidates candidates = {.training = training, .forms = forms};
-    *mixture = (Mixture){AMS_NEW(arena, form_count, Component), 0};
-    for (size_t k = 0; k < form_count; k++) {
-        candidates.left_out[k] =
-            (Predicted){AMS_NEW(&job->scratch, rows, double), AMS_NEW(&job->scratch, rows, double)};
-    }
+    Mixture *made = create_mixture(arena);
     AMS_TRY(ams_arena_status(arena));
-    AMS_TRY(ams_arena_status(&job->scratch));
     ams_status status = ams_parallel(job, form_count, fit_form, &candidates);
-    if (status == AMS_OK) {
-        keep_weighty(&candidates, form_count, arena, mixture, left_out);
-    }
+    double weights[AMS_MOST_FORMS] = {0};
+    weigh(candidates.processes, form_count, weights);
     for (size_t k = 0; k < form_count; k++) {
+        if (weights[k] > 0) {
+            made->components[made->count++] = (Component){weights[k], candidates.processes[k]};
+            ams_arena_adopt(arena, &candidates.arenas[k]);
+        }
         ams_arena_free(&candidates.arenas[k]);
     }
+    *mixture = made;
     return status;
+}
+
+ams_status ams_mixture_refit(Job *job, const Training *training, const Mixture *like, Arena *arena,
+                             void **mixture) {
+    Mixture *made = create_mixture(arena);
+    AMS_TRY(ams_arena_status(arena));
+    for (; made->count < like->count; made->count++) {
+        const Component *model = &like->components[made->count];
+        made->components[made->count].weight = model->weight;
+        AMS_TRY(ams_process_fit(job, training, model->process.form, &model->process, arena,
+                                &made->components[made->count].process));
+    }
+    *mixture = made;
+    return AMS_OK;
 }
 
 ams_status ams_mixture_predict(Job *job, const void *state, const double *x, size_t rows,
@@ -107,11 +88,15 @@ ams_status ams_mixture_predict(Job *job, const void *state, const double *x, siz
     Predicted part = {AMS_NEW(&job->scratch, rows, double),
                       predicted->spread ? AMS_NEW(&job->scratch, rows, double) : NULL};
     AMS_TRY(ams_arena_status(&job->scratch));
-    clear(predicted, rows);
     for (size_t k = 0; k < mixture->count; k++) {
-        const Component *component = &mixture->components[k];
-        AMS_TRY(ams_process_predict(job, &component->process, x, rows, &part));
-        add_weighted(component->weight, &part, rows, predicted);
+        double weight = mixture->components[k].weight;
+        AMS_TRY(ams_process_predict(job, &mixture->components[k].process, x, rows, &part));
+        for (size_t i = 0; i < rows; i++) {
+            predicted->y[i] = (k > 0 ? predicted->y[i] : 0) + weight * part.y[i];
+            if (predicted->spread) {
+                predicted->spread[i] = (k > 0 ? predicted->spread[i] : 0) + weight * part.spread[i];
+            }
+        }
     }
     return AMS_OK;
 }

@@ -16,10 +16,13 @@ typedef struct {
     size_t count;
 } Mixture;
 
-/* Fits each form, and weighs it by how well it explains the data. `left_out` has both arrays. */
+/* Fits each form, and weighs it by how well it explains the data. Makes a Mixture in `arena`. */
 ams_status ams_mixture_fit(Job *job, const Training *training, const ProcessForm *forms,
-                           size_t form_count, Arena *arena, Mixture *mixture,
-                           const Predicted *left_out);
+                           size_t form_count, Arena *arena, void **mixture);
+
+/* The same forms, weights and hyperparameters, on other rows. It borrows from `like`. */
+ams_status ams_mixture_refit(Job *job, const Training *training, const Mixture *like, Arena *arena,
+                             void **mixture);
 
 /* These two serve as a Learner's, for a state that is a Mixture. */
 ams_status ams_mixture_predict(Job *job, const void *state, const double *x, size_t rows,

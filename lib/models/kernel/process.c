@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "models/kernel/evidence.h"
-#include "tensor/kernels.h"
+#include "tensor/inverse.h"
 #include "tensor/linalg.h"
 
 #include <math.h>
@@ -32,11 +32,11 @@ typedef struct {
 
 static ams_status prepare(Job *job, const Training *training, Process *process, Data *data) {
     const Samples *samples = &training->samples;
-    *data = (Data){samples, AMS_COPY(&job->scratch, training->measured, samples->rows, double),
+    *data = (Data){samples, AMS_COPY(&job->scratch, samples->y, samples->rows, double),
                    AMS_NEW(&job->scratch, samples->settings, size_t)};
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t i = 0; process->form.logarithmic && i < samples->rows; i++) {
-        data->y[i] = log(data->y[i]);
+        data->y[i] = log(training->measured[i]);
     }
     process->target_scale = training->scales[0];
     process->own_scale = ams_scale_standard(data->y, samples->rows, 1);
@@ -48,10 +48,6 @@ static ams_status prepare(Job *job, const Training *training, Process *process, 
     return AMS_OK;
 }
 
-static bool is_among_first(const Data *data, size_t row, size_t count) {
-    return data->place_of_setting[data->samples->setting[row]] < count;
-}
-
 /* The rows of the first `count` settings, with what the process models as their target. */
 static ams_status first_settings(Arena *arena, const Data *data, size_t count, Samples *subset) {
     size_t *rows = AMS_NEW(arena, data->samples->rows, size_t);
@@ -59,7 +55,7 @@ static ams_status first_settings(Arena *arena, const Data *data, size_t count, S
     size_t kept = 0;
     for (size_t i = 0; i < data->samples->rows; i++) {
         rows[kept] = i;
-        kept += is_among_first(data, i, count);
+        kept += data->place_of_setting[data->samples->setting[i]] < count;
     }
     Samples all = *data->samples;
     all.y = data->y;
@@ -97,13 +93,14 @@ static ams_status factorise(Arena *arena, const Shape *shape, Process *process) 
     size_t n = process->count;
     Covariance covariance;
     AMS_TRY(ams_points_make(arena, shape, process->x, n, &process->points));
-    double *row = AMS_NEW(arena, process->points.stride, double);
-    process->factor = AMS_NEW(arena, n * n, double);
+    process->factor = AMS_NEW(arena, n * n + process->points.stride, double);
     AMS_TRY(ams_covariance_start(arena, &process->points, process->form.additive, process->hyper,
                                  &covariance));
-    return ams_factor_covariance(&covariance, process->x, process->counts, row, process->factor)
-               ? AMS_OK
-               : AMS_ERROR_NUMERIC;
+    for (size_t i = 0; i < n; i++) {
+        ams_covariance_row(&covariance, process->x + i * shape->inputs, process->factor + i * n);
+        process->factor[i * n + i] += process->hyper[HYPER_NOISE] / process->counts[i];
+    }
+    return ams_cholesky(process->factor, n) ? AMS_OK : AMS_ERROR_NUMERIC;
 }
 
 static ams_status condition(Job *job, const Shape *shape, const Means *means, Arena *arena,
@@ -136,7 +133,7 @@ static ams_status posterior(Job *job, const Process *process, const double *x, s
     AMS_TRY(ams_covariance_start(&job->scratch, &process->points, process->form.additive,
                                  process->hyper, &covariance));
     for (size_t i = 0; i < rows; i++) {
-        ams_covariance_row(&covariance, x + i * inputs, 0, rows_of + i * step);
+        ams_covariance_row(&covariance, x + i * inputs, rows_of + i * step);
         out->y[i] = kernels->dot(rows_of + i * step, process->weights, n);
     }
     if (out->spread) {
@@ -157,68 +154,59 @@ static double exponential_of(const Process *process, double modelled) {
 
 /* Turns what the process models into the standardised target, in place. */
 static void to_target(const Process *process, size_t rows, const Predicted *values) {
-    for (size_t i = 0; process->form.logarithmic && i < rows; i++) {
-        double value = process->correction * exponential_of(process, values->y[i]);
-        values->y[i] = ams_scaled(process->target_scale, value);
+    for (size_t i = 0; i < rows; i++) {
+        double slope = process->own_scale.spread;
+        if (process->form.logarithmic) {
+            double value = process->correction * exponential_of(process, values->y[i]);
+            values->y[i] = ams_scaled(process->target_scale, value);
+            slope *= value / process->target_scale.spread;
+        } else {
+            values->y[i] = ams_unscaled(process->own_scale, values->y[i]);
+        }
         if (values->spread) {
-            values->spread[i] *= value * process->own_scale.spread / process->target_scale.spread;
+            values->spread[i] *= slope;
         }
     }
 }
 
-/* In closed form for the settings it conditions on (Rasmussen and Williams, Eq. 5.12), and by
- * plain prediction for any others. */
-static ams_status leave_out(Job *job, const Process *process, const Data *data,
-                            const Samples *conditioned, const Means *means, const Predicted *out) {
+/* Sets the factor that makes the left-out predictions add up to the measurements. They come in
+ * closed form (Rasmussen and Williams, Eq. 5.12). */
+static ams_status correct_to_mean(Job *job, const Samples *conditioned, const Means *means,
+                                  Process *process) {
     size_t n = process->count;
     double *inverse = AMS_COPY(&job->scratch, process->factor, n * n, double);
+    double *work = AMS_NEW(&job->scratch, n * AMS_INVERSE_BLOCK, double);
     AMS_TRY(ams_arena_status(&job->scratch));
-    ams_cholesky_invert(inverse, n);
-    const size_t *setting = conditioned->setting;
-    for (size_t i = 0; i < data->samples->rows; i++) {
-        if (!is_among_first(data, i, MOST_CONDITIONED)) {
-            AMS_TRY(ams_job_poll(job));
-            AMS_TRY(posterior(job, process, data->samples->x + i * data->samples->factors, 1,
-                              &(Predicted){out->y + i, out->spread + i}));
-            continue;
-        }
-        size_t s = *setting++;
-        double variance = 1 / inverse[s * n + s];
-        out->y[i] = means->y[s] - process->weights[s] * variance;
-        out->spread[i] = sqrt(variance + process->hyper[HYPER_NOISE] * (1 - 1 / means->counts[s]));
+    ams_invert_factored(inverse, n, work);
+    double measured = 0;
+    double predicted = 0;
+    for (size_t i = 0; i < conditioned->rows; i++) {
+        size_t s = conditioned->setting[i];
+        measured += exponential_of(process, conditioned->y[i]);
+        predicted +=
+            exponential_of(process, means->y[s] - process->weights[s] / inverse[s * n + s]);
     }
+    process->correction = measured / predicted;
     return AMS_OK;
 }
 
-/* The factor that makes left-out predictions add up to the measurements. */
-static double mean_correction(const Process *process, const Training *training,
-                              const double *left_out) {
-    double measured = 0;
-    double predicted = 0;
-    for (size_t i = 0; i < training->samples.rows; i++) {
-        measured += training->measured[i];
-        predicted += exponential_of(process, left_out[i]);
-    }
-    return measured / predicted;
-}
-
-ams_status ams_process_fit(Job *job, const Training *training, ProcessForm form, Arena *arena,
-                           Process *process, const Predicted *left_out) {
+ams_status ams_process_fit(Job *job, const Training *training, ProcessForm form,
+                           const Process *like, Arena *arena, Process *process) {
     Data data;
     Samples conditioned;
     Means means;
     *process = (Process){.form = form, .correction = 1};
     AMS_TRY(prepare(job, training, process, &data));
-    AMS_TRY(search(job, training->shape, &data, arena, process));
+    if (like) {
+        process->hyper = like->hyper;
+        process->loss = like->loss;
+    } else {
+        AMS_TRY(search(job, training->shape, &data, arena, process));
+    }
     AMS_TRY(first_settings(&job->scratch, &data, MOST_CONDITIONED, &conditioned));
     AMS_TRY(ams_samples_means(&job->scratch, &conditioned, conditioned.y, &means));
     AMS_TRY(condition(job, training->shape, &means, arena, process));
-    AMS_TRY(leave_out(job, process, &data, &conditioned, &means, left_out));
-    if (form.logarithmic) {
-        process->correction = mean_correction(process, training, left_out->y);
-    }
-    to_target(process, training->samples.rows, left_out);
-    return AMS_OK;
+    return form.logarithmic ? correct_to_mean(job, &conditioned, &means, process) : AMS_OK;
 }
 
 ams_status ams_process_predict(Job *job, const Process *process, const double *x, size_t rows,

@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
     ProcessForm form;
     Scale target_scale; /* standardises the target */
-    Scale own_scale;    /* standardises what it models: the target, or its logarithm */
+    Scale own_scale;    /* standardises what it models: the standardised target, or the log of the
+                           measured one */
     double correction;  /* multiplies an exponential, to turn a median into a mean */
     double loss;        /* minus its log posterior; comparable between forms */
     double *hyper;
@@ -25,9 +26,10 @@ typedef struct {
 /* Whether a logarithm can be taken, and would be of any use. */
 bool ams_process_can_take_logs(const Training *training);
 
-/* Fills `left_out`, which has both arrays, as Training describes. */
-ams_status ams_process_fit(Job *job, const Training *training, ProcessForm form, Arena *arena,
-                           Process *process, const Predicted *left_out);
+/* Searches for the hyperparameters, unless `like` is a process of the same form to take them from.
+ */
+ams_status ams_process_fit(Job *job, const Training *training, ProcessForm form,
+                           const Process *like, Arena *arena, Process *process);
 
 /* The spread is the standard deviation of a new specimen. */
 ams_status ams_process_predict(Job *job, const Process *process, const double *x, size_t rows,

@@ -127,8 +127,12 @@ void ams_net_archive(Archive archive, const Shape *shape, void **state) {
                       trained->epochs * AMS_CURVE_COLUMNS);
 }
 
-void ams_net_describe(Job *job, const void *state, const Legend *legend, ams_table *table) {
+void ams_net_describe(Job *job, const void *state, const Legend *legend, ams_result *result) {
     (void)job, (void)legend;
+    ams_table *table =
+        ams_result_continue(result, "learning_curve", "errors after each epoch, over all targets",
+                            "epoch train_loss train_mae train_mape_pct validation_loss "
+                            "validation_mae validation_mape_pct");
     const TrainedNetwork *trained = state;
     for (size_t epoch = 0; epoch < trained->epochs; epoch++) {
         ams_table_put_count(table, epoch + 1);

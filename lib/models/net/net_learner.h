@@ -28,13 +28,10 @@ ams_status ams_net_fit(Job *job, const Training *training, Arena *arena, void **
 ams_status ams_net_predict(Job *job, const void *state, const double *x, size_t rows,
                            const Predicted *predicted);
 void ams_net_archive(Archive archive, const Shape *shape, void **state);
-void ams_net_describe(Job *job, const void *state, const Legend *legend, ams_table *table);
+void ams_net_describe(Job *job, const void *state, const Legend *legend, ams_result *result);
 
 #define AMS_NET_LEARNER                                                                            \
     .inputs = INPUTS_STANDARDISED, .is_joint = true, .fit = ams_net_fit,                           \
-    .predict = ams_net_predict, .archive = ams_net_archive, .describe = ams_net_describe,          \
-    .table_name = "learning_curve", .table_title = "errors after each epoch, over all targets",    \
-    .table_columns = "epoch train_loss train_mae train_mape_pct validation_loss validation_mae "   \
-                     "validation_mape_pct"
+    .predict = ams_net_predict, .archive = ams_net_archive, .describe = ams_net_describe
 
 #endif

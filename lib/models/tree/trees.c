@@ -9,18 +9,10 @@ size_t ams_tree_width(const Shape *shape) {
 }
 
 double *ams_tree_columns(Arena *arena, const Shape *shape, const double *x, size_t rows) {
-    double *columns = AMS_NEW(arena, rows * ams_tree_width(shape), double);
-    double *next = columns;
+    size_t width = ams_tree_width(shape);
+    double *columns = ams_indicators(arena, shape, x, rows, width);
     for (size_t i = 0; columns && i < rows; i++) {
-        for (size_t j = 0; j < shape->inputs; j++, x++) {
-            if (shape->label_counts[j] == 0) {
-                *next++ = *x;
-            } else {
-                next[(size_t)*x] = 1;
-                next += shape->label_counts[j];
-            }
-        }
-        *next++ = -INFINITY;
+        columns[i * width + width - 1] = -INFINITY;
     }
     return columns;
 }
