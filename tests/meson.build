@@ -15,6 +15,11 @@ test_support = static_library(
 # Each name is folder/name, for the file folder/test_name.c.
 c_tests = [
   'base/arena',
+  'io/read',
+  'data/constraints',
+  'data/dataset',
+  'data/names',
+  'data/space',
   'models/conformance',
 ]
 

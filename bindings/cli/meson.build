@@ -6,6 +6,7 @@ cli_sources = files(
   'progress.c',
   'run.c',
   'verb_describe.c',
+  'verb_design.c',
   'verb_study.c',
   'verb_taguchi.c',
   'verbs.c',
