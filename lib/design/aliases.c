@@ -154,12 +154,25 @@ static ams_status check_main_effects(const Model *model, Aliasing *aliasing) {
     return AMS_OK;
 }
 
+/* Levels that no run uses have no effect to estimate, and a continuous factor has only a slope. */
+static ams_status find_tested_space(Arena *scratch, const Space *space, const double *settings,
+                                    size_t count, Space *tested) {
+    *tested = (Space){AMS_NEW(scratch, space->count, Factor), space->count};
+    for (size_t j = 0; tested->factors && j < space->count; j++) {
+        Factor used = ams_factor_as_tested(scratch, space, j, settings, count);
+        tested->factors[j] = ams_classes_are_levels(&space->factors[j])
+                                 ? used
+                                 : ams_factor_range(used.name, used.low, used.high, 0);
+    }
+    return ams_arena_status(scratch);
+}
+
 ams_status ams_aliases_describe(Job *job, const Space *space, const double *settings, size_t count,
                                 ams_table *table, Aliasing *aliasing) {
     Space tested;
     Model model = {.job = job, .rows = count};
     *aliasing = (Aliasing){0};
-    AMS_TRY(ams_space_as_tested(&job->scratch, space, settings, count, true, &tested));
+    AMS_TRY(find_tested_space(&job->scratch, space, settings, count, &tested));
     AMS_TRY(choose_terms(&tested, &model));
     if (work_of(&model) > MOST_WORK) {
         return AMS_OK;

@@ -29,8 +29,8 @@ static ams_status compare_runs(Job *job, const ams_design *design, Dealing *deal
     for (size_t a = 0; a < runs; a++) {
         AMS_TRY(ams_job_poll(job));
         for (size_t b = 0; b <= a; b++) {
-            size_t shared = ams_shared_classes(&design->space, ams_design_run(design, a),
-                                               ams_design_run(design, b));
+            size_t shared =
+                ams_likeness(&design->space, ams_design_run(design, a), ams_design_run(design, b));
             dealing->likeness[a * runs + b] = dealing->likeness[b * runs + a] =
                 likeness_of(shared, design->space.count);
         }

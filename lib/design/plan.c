@@ -147,21 +147,21 @@ static ams_status thin_factor(Plan *plan, size_t count, Factor *factor) {
 ams_status ams_plan_list_levels(Plan *plan, size_t most, size_t preset) {
     bool given = ams_config_given(plan->config, "levels");
     size_t wanted = given ? ams_config_size(plan->config, "levels") : preset;
+    Text thinned = {.arena = &plan->job->scratch};
     for (size_t j = 0; j < plan->space.count; j++) {
         Factor *factor = &plan->space.factors[j];
-        bool is_endless = factor->type == FACTOR_RANGE ||
-                          (factor->type == FACTOR_STEPPED && factor->level_count > most);
-        if (!is_endless &&
-            (!given || factor->type == FACTOR_CATEGORY || factor->level_count <= wanted)) {
-            continue;
+        bool has_too_many = given ? factor->type != FACTOR_CATEGORY && factor->level_count > wanted
+                                  : factor->type == FACTOR_STEPPED && factor->level_count > most;
+        if (factor->type == FACTOR_RANGE || has_too_many) {
+            AMS_TRY(thin_factor(plan, wanted, factor));
+            ams_text_add_item(&thinned, ", ", "%s", factor->name);
         }
-        AMS_TRY(thin_factor(plan, wanted, factor));
-        if (!given) {
-            ams_warn(plan->warnings, "levels_chosen",
-                     "%s is tested at %zu evenly spaced levels; for others, list them in the space "
-                     "or set option 'levels'",
-                     factor->name, factor->level_count);
-        }
+    }
+    if (!given && thinned.length > 0) {
+        ams_warn(plan->warnings, "levels_chosen",
+                 "took %zu evenly spaced levels of %s; for others, list them in the space or set "
+                 "option 'levels'",
+                 wanted, thinned.data);
     }
     return AMS_OK;
 }

@@ -237,6 +237,7 @@ static ams_status review_aliases(const Review *review) {
     return AMS_OK;
 }
 
+/* A factor with more levels than a block has specimens must differ between blocks. */
 static ams_status review_blocks(const Review *review) {
     const ams_design *design = review->design;
     const Sheet *sheet = &design->sheet;
@@ -254,25 +255,34 @@ static ams_status review_blocks(const Review *review) {
         }
         Crosstab counts = ams_crosstab(scratch, (LevelColumn){blocks, 1, sheet->blocks},
                                        (LevelColumn){classes, 1, column.count}, sheet->count);
-        note(&worst, counts.cramers_v, review->space.factors[j].name);
+        bool could_be_even = column.count * sheet->blocks <= sheet->count;
+        note(&worst, could_be_even ? counts.cramers_v : 0, review->space.factors[j].name);
     }
     put_worst(review, "block_cramers_v", worst, "largest association of the blocks with a factor");
     if (worst.value >= STRONG_ASSOCIATION) {
         ams_warn(&review->result->warnings, "blocks_confounded",
-                 "the blocks cannot share the levels of %s evenly, so their effects mix with its; "
+                 "the blocks cannot share the levels of %s evenly, so their effects are mixed up; "
                  "use fewer blocks, or a replicate in each",
                  worst.place);
     }
     return AMS_OK;
 }
 
+/* A range of which the runs use only a few values is counted by those. */
 static ams_status classify(Review *review) {
     Arena *scratch = &review->job->scratch;
     const ams_design *design = review->design;
     size_t width = design->space.count;
     review->classes = AMS_NEW(scratch, review->rows * width, double);
-    AMS_TRY(ams_space_as_tested(scratch, &design->space, design->settings, review->rows, false,
-                                &review->space));
+    review->space = ams_space_copy(scratch, &design->space);
+    AMS_TRY(ams_arena_status(scratch));
+    for (size_t j = 0; j < width; j++) {
+        Factor tested =
+            ams_factor_as_tested(scratch, &design->space, j, design->settings, review->rows);
+        if (!ams_classes_are_levels(&review->space.factors[j]) && tested.type == FACTOR_LEVELS) {
+            review->space.factors[j] = tested;
+        }
+    }
     for (size_t cell = 0; cell < review->rows * width; cell++) {
         review->classes[cell] =
             (double)ams_class_of(&review->space.factors[cell % width], design->settings[cell]);

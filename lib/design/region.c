@@ -9,6 +9,7 @@ enum {
     FIRST_SEARCHES = 400, /* without a find, after which the region is taken to be empty */
     DRAWS = 200,          /* at random, before a search turns to descent */
     MOST_PASSES = 100,
+    CANDIDATES = 20,
     HALVINGS = 14
 };
 
@@ -205,6 +206,40 @@ static double tied_distance(const Region *region, const double *a, const double 
                 : ams_square(ams_factor_position(factor, a[j]) - ams_factor_position(factor, b[j]));
     }
     return squared;
+}
+
+static double distance_to_allowed(const Region *region, const double *setting,
+                                  const double *settings, size_t count) {
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        const double *other = settings + i * region->grid.count;
+        double distance = tied_distance(region, setting, other);
+        if (distance < least && ams_constraints_hold(region->constraints, other)) {
+            least = distance;
+        }
+    }
+    return least;
+}
+
+ams_status ams_region_redraw_apart(Job *job, const Region *region, Random *random, double *settings,
+                                   size_t count, size_t row) {
+    size_t width = region->grid.count;
+    Arena mark = job->scratch;
+    double *candidate = AMS_COPY(&job->scratch, settings + row * width, width, double);
+    double *best = AMS_NEW(&job->scratch, width, double);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    double furthest = -1;
+    for (size_t i = 0; i < CANDIDATES; i++) {
+        ams_region_redraw(region, random, candidate);
+        double distance = distance_to_allowed(region, candidate, settings, count);
+        if (distance > furthest) {
+            furthest = distance;
+            memcpy(best, candidate, width * sizeof *best);
+        }
+    }
+    memcpy(settings + row * width, best, width * sizeof *best);
+    ams_arena_rewind(&job->scratch, mark);
+    return ams_job_poll(job);
 }
 
 /* Moves tied factors first .. end - 1 a share of the way to `goal`, if that is allowed. */

@@ -31,6 +31,11 @@ void ams_region_list(const Region *region, size_t number, double *setting);
 void ams_region_redraw(const Region *region, Random *random, double *setting);
 ams_status ams_region_repair(Job *job, const Region *region, double *setting);
 
+/* Redraws a row that breaks the constraints several times, and keeps the draw that is furthest from
+ * the allowed ones among the `count` rows. */
+ams_status ams_region_redraw_apart(Job *job, const Region *region, Random *random, double *settings,
+                                   size_t count, size_t row);
+
 /* A random allowed setting. */
 void ams_region_draw(const Region *region, Random *random, double *setting);
 

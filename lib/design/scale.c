@@ -46,13 +46,20 @@ size_t ams_class_count(const Factor *factor) {
     return ams_classes_are_levels(factor) ? factor->level_count : PARTS;
 }
 
+static double position_within(const Factor *factor, double value) {
+    return fmin(fmax(ams_factor_position(factor, value), 0), 1);
+}
+
+static size_t part_of(const Factor *factor, double value) {
+    return ams_min_size((size_t)(position_within(factor, value) * PARTS), PARTS - 1);
+}
+
 size_t ams_class_of(const Factor *factor, double value) {
-    double position = fmin(fmax(ams_factor_position(factor, value), 0), 1);
     if (!ams_classes_are_levels(factor)) {
-        return ams_min_size((size_t)(position * PARTS), PARTS - 1);
+        return part_of(factor, value);
     }
     if (factor->type == FACTOR_STEPPED) {
-        return (size_t)round(position * (double)(factor->level_count - 1));
+        return (size_t)round(position_within(factor, value) * (double)(factor->level_count - 1));
     }
     size_t nearest = 0;
     for (size_t i = 1; i < factor->level_count; i++) {
@@ -63,38 +70,37 @@ size_t ams_class_of(const Factor *factor, double value) {
     return nearest;
 }
 
-size_t ams_shared_classes(const Space *space, const double *a, const double *b) {
-    size_t shared = 0;
+size_t ams_likeness(const Space *space, const double *a, const double *b) {
+    size_t likeness = 0;
     for (size_t j = 0; j < space->count; j++) {
         const Factor *factor = &space->factors[j];
-        shared += a[j] == b[j] || (!ams_classes_are_levels(factor) &&
-                                   ams_class_of(factor, a[j]) == ams_class_of(factor, b[j]));
+        bool has_parts = factor->type == FACTOR_RANGE ||
+                         (factor->type != FACTOR_CATEGORY && factor->level_count > PARTS);
+        likeness += a[j] == b[j];
+        likeness += has_parts && part_of(factor, a[j]) == part_of(factor, b[j]);
     }
-    return shared;
+    return likeness;
 }
 
-ams_status ams_space_as_tested(Arena *arena, const Space *space, const double *settings,
-                               size_t count, bool everywhere, Space *tested) {
-    *tested = (Space){AMS_COPY(arena, space->factors, space->count, Factor), space->count};
-    for (size_t j = 0; j < space->count; j++) {
-        double *values = AMS_NEW(arena, count, double);
-        AMS_TRY(ams_arena_status(arena));
-        for (size_t i = 0; i < count; i++) {
-            values[i] = settings[i * space->count + j];
-        }
-        size_t used = ams_distinct_numbers(values, count);
-        Factor *factor = &tested->factors[j];
-        bool is_few = used <= MOST_TESTED_LEVELS && 2 * used <= count + 1;
-        if (everywhere && factor->type == FACTOR_CATEGORY) {
-            factor->levels = values;
-            factor->level_count = used;
-        } else if (is_few && (everywhere || !ams_classes_are_levels(factor))) {
-            *factor = ams_factor_listed(factor->name, values, used);
-        } else if (everywhere) {
-            *factor = ams_factor_range(factor->name, values[0], values[used - 1], 0);
-        }
+Factor ams_factor_as_tested(Arena *arena, const Space *space, size_t j, const double *settings,
+                            size_t count) {
+    Factor tested = space->factors[j];
+    double *values = AMS_NEW(arena, count, double);
+    if (!values) {
+        return tested;
     }
-    return AMS_OK;
+    for (size_t i = 0; i < count; i++) {
+        values[i] = settings[i * space->count + j];
+    }
+    size_t used = ams_distinct_numbers(values, count);
+    if (tested.type == FACTOR_CATEGORY) {
+        tested.levels = values;
+        tested.level_count = used;
+        return tested;
+    }
+    bool has_levels = used <= MOST_TESTED_LEVELS && 2 * used <= count + 1;
+    return has_levels ? ams_factor_listed(tested.name, values, used)
+                      : ams_factor_range(tested.name, values[0], values[used - 1], 0);
 }
 
 double ams_combination_count(const Space *space, const Selection *factors) {

@@ -22,13 +22,13 @@ bool ams_classes_are_levels(const Factor *factor);
 size_t ams_class_count(const Factor *factor);
 size_t ams_class_of(const Factor *factor, double value);
 
-/* The factors in which two settings are in the same class. */
-size_t ams_shared_classes(const Space *space, const double *a, const double *b);
+/* The levels that two settings share, plus the numbers with many levels in which they are close. */
+size_t ams_likeness(const Space *space, const double *a, const double *b);
 
-/* The space with the values that were used as the levels of each factor that has few of them;
- * `everywhere` false does that only to factors whose classes are not levels. */
-ams_status ams_space_as_tested(Arena *arena, const Space *space, const double *settings,
-                               size_t count, bool everywhere, Space *tested);
+/* Factor `j` with the values that `count` settings use as its levels or, for a number that seldom
+ * repeats a value, with their range. */
+Factor ams_factor_as_tested(Arena *arena, const Space *space, size_t j, const double *settings,
+                            size_t count);
 
 /* How many combinations the chosen factors' levels have. None may be a range. */
 double ams_combination_count(const Space *space, const Selection *factors);

@@ -65,8 +65,8 @@ static ams_status keep_spread(Job *job, const ams_design *design, size_t wanted,
         order[best] = order[kept];
         order[kept] = run;
         for (size_t i = kept + 1; i < runs->count; i++) {
-            shared[order[i]] += ams_shared_classes(&design->space, ams_design_run(design, run),
-                                                   ams_design_run(design, order[i]));
+            shared[order[i]] += ams_likeness(&design->space, ams_design_run(design, run),
+                                             ams_design_run(design, order[i]));
         }
     }
     runs->count = wanted;
@@ -112,7 +112,7 @@ static ams_status list_specimens(Job *job, const Config *config, Random *random,
     }
     for (size_t run = 0; run < design->runs; run++) {
         for (size_t replicate = 0; replicate <= extra[run]; replicate++) {
-            sheet->specimens[sheet->count++] = (Specimen){run, replicate, 0};
+            sheet->specimens[sheet->count++] = (Specimen){.run = run};
         }
     }
     return AMS_OK;
@@ -137,7 +137,9 @@ static ams_status count_blocks(Job *job, const Config *config, Sheet *sheet) {
     return AMS_OK;
 }
 
+/* Replicates are numbered as they come to be printed. */
 static ams_status put_in_order(Job *job, bool shuffle, Random *random, Sheet *sheet) {
+    size_t *printed = AMS_NEW(&job->scratch, sheet->count, size_t); /* of each run */
     Ranked *order = AMS_NEW(&job->scratch, sheet->count, Ranked);
     Specimen *standard = AMS_COPY(&job->scratch, sheet->specimens, sheet->count, Specimen);
     AMS_TRY(ams_arena_status(&job->scratch));
@@ -148,6 +150,7 @@ static ams_status put_in_order(Job *job, bool shuffle, Random *random, Sheet *sh
     ams_sort_ranked(order, sheet->count);
     for (size_t i = 0; i < sheet->count; i++) {
         sheet->specimens[i] = standard[order[i].index];
+        sheet->specimens[i].replicate = printed[sheet->specimens[i].run]++;
     }
     return AMS_OK;
 }

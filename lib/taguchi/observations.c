@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_SURE_LEVELS = 10 };
+enum { FEW_LEVELS = 5, MANY_LEVELS = 10 };
 
 const double *ams_analysis_setting(const Analysis *analysis, size_t sample) {
     return analysis->dataset->samples.x + sample * analysis->factors;
@@ -46,11 +46,17 @@ static ams_status group_specimens(Analysis *analysis, size_t axes) {
                           analysis->specimens.count, analysis->width, NULL, axes, &analysis->runs);
 }
 
-/* A number that is new in most runs would, as levels, use up all the freedom by itself. */
+/* A number that is new in most runs would, as levels, use up the freedom that the other factors and
+ * the residual need. The fewer its levels, the surer that must be. */
 static bool is_continuous(const Analysis *analysis, size_t j, size_t levels) {
-    size_t cases = analysis->factors > 1 ? analysis->runs.count : analysis->specimens.count;
-    return j < analysis->factors && analysis->dataset->space.factors[j].type != FACTOR_CATEGORY &&
-           levels > MOST_SURE_LEVELS && cases < 2 * levels;
+    if (j == analysis->factors || analysis->dataset->space.factors[j].type == FACTOR_CATEGORY) {
+        return false;
+    }
+    if (analysis->factors == 1) {
+        return levels > MANY_LEVELS && analysis->specimens.count < 2 * levels;
+    }
+    double runs_each = (double)analysis->runs.count / (double)levels;
+    return levels > FEW_LEVELS && runs_each < (levels > MANY_LEVELS ? 2 : 1.5);
 }
 
 static ams_status make_axis(Analysis *analysis, size_t j) {

@@ -79,14 +79,14 @@ static ams_status lay_out(Job *job, const Problem *problem, const Layout *layout
     AMS_TRY(
         (is_crowded(problem) ? ams_strata_fill_distinct : ams_strata_fill)(job, layout, random));
     for (size_t row = layout->fixed; row < layout->count; row++) {
-        AMS_TRY(ams_job_poll(job));
         if (ams_constraints_hold(region->constraints, row_of(layout, row))) {
             continue;
         }
         if (ams_config_is(problem->config, "infeasible", "repair")) {
             AMS_TRY(ams_region_repair(job, region, row_of(layout, row)));
         } else {
-            ams_region_redraw(region, random, row_of(layout, row));
+            AMS_TRY(
+                ams_region_redraw_apart(job, region, random, layout->settings, layout->count, row));
         }
     }
     return AMS_OK;
