@@ -4,12 +4,19 @@
 #include "design/scale.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_RUNS = 5000, SWAPS_EACH = 2000, MOST_SWAPS = 2000000, MAIN_EFFECT_WEIGHT = 4 };
+enum {
+    MOST_RUNS = 5000,
+    SWAPS_EACH = 2000,
+    MOST_SWAPS = 2000000,
+    MOST_PATTERNS = 1000,
+    PATTERN_WORK = 20000000
+};
 
 typedef struct {
-    Sheet *sheet;
-    size_t runs;
+    Specimen *specimens;
+    size_t count, runs;
     uint16_t *likeness; /* runs x runs */
     double *load;       /* blocks x runs: a run's likeness to all of a block's specimens */
 } Dealing;
@@ -17,7 +24,7 @@ typedef struct {
 /* Summed over the pairs in each block, shared levels measure how far blocks are confounded with
  * main effects, and shared pairs of levels, with interactions. Main effects come first. */
 static uint16_t likeness_of(size_t shared, size_t factors) {
-    size_t likeness = MAIN_EFFECT_WEIGHT * factors * shared + shared * (shared - 1) / 2;
+    size_t likeness = factors * shared + shared * (shared - 1) / 2;
     return (uint16_t)ams_min_size(likeness, UINT16_MAX);
 }
 
@@ -65,21 +72,101 @@ static void swap_blocks(Dealing *dealing, Specimen *a, Specimen *b) {
     count_in_block(dealing, b, 1);
 }
 
-/* Cools from where one level out of balance is common to where one pair of levels is rare. */
-static ams_status anneal(Job *job, Dealing *dealing, size_t factors, Random *random) {
-    Sheet *sheet = dealing->sheet;
-    size_t swaps = ams_min_size(SWAPS_EACH * ams_max_size(sheet->count, 50), MOST_SWAPS);
-    double temperature = (double)(MAIN_EFFECT_WEIGHT * factors);
+/* Returns the change in cost. */
+static double try_swap(Dealing *dealing, double temperature, Random *random) {
+    Specimen *a = &dealing->specimens[ams_random_below(random, dealing->count)];
+    Specimen *b = &dealing->specimens[ams_random_below(random, dealing->count)];
+    if (a->block == b->block) {
+        return 0;
+    }
+    double cost = swap_cost(dealing, a, b);
+    if (cost >= -temperature * log(1 - ams_random_uniform(random))) {
+        return 0;
+    }
+    swap_blocks(dealing, a, b);
+    return cost;
+}
+
+/* Cools from where one level out of balance is common to where one pair of levels is rare. Pairs
+ * settle only while levels still can move, so the best deal met on the way is kept. */
+static ams_status anneal(Job *job, Dealing *dealing, size_t factors, Random *random,
+                         Specimen *best) {
+    size_t swaps = ams_min_size(SWAPS_EACH * ams_max_size(dealing->count, 50), MOST_SWAPS);
+    double temperature = (double)factors;
     double cooling = pow(0.2 / temperature, 1 / (double)swaps);
+    double above_best = 0;
     for (size_t swap = 0; swap < swaps; swap++) {
         AMS_TRY(ams_job_poll(job));
-        Specimen *a = &sheet->specimens[ams_random_below(random, sheet->count)];
-        Specimen *b = &sheet->specimens[ams_random_below(random, sheet->count)];
-        if (a->block != b->block &&
-            swap_cost(dealing, a, b) < -temperature * log(1 - ams_random_uniform(random))) {
-            swap_blocks(dealing, a, b);
+        above_best += try_swap(dealing, temperature, random);
+        if (above_best < 0) {
+            memcpy(best, dealing->specimens, dealing->count * sizeof *best);
+            above_best = 0;
         }
         temperature *= cooling;
+    }
+    return AMS_OK;
+}
+
+/* Infinite unless the blocks are of one size. */
+static double cost_of(const Dealing *dealing, const Specimen *specimens, size_t blocks) {
+    double cost = 0;
+    for (size_t a = 0; a < dealing->count; a++) {
+        size_t size = 0;
+        for (size_t b = 0; b < dealing->count; b++) {
+            bool together = specimens[a].block == specimens[b].block;
+            size += together;
+            cost +=
+                together * dealing->likeness[specimens[a].run * dealing->runs + specimens[b].run];
+        }
+        if (size * blocks != dealing->count) {
+            return INFINITY;
+        }
+    }
+    return cost;
+}
+
+/* Gives each block's number one more digit: a random weighted sum of the levels, modulo `prime`. */
+static void add_digit(const ams_design *design, size_t prime, Random *random, Specimen *specimens) {
+    Random weights = *random;
+    for (size_t i = 0; i < design->sheet.count; i++) {
+        const double *run = ams_design_run(design, specimens[i].run);
+        weights = *random;
+        size_t sum = ams_random_below(&weights, prime) * (i % design->sheet.most_replicates);
+        for (size_t j = 0; j < design->space.count; j++) {
+            const Factor *factor = &design->space.factors[j];
+            size_t weight = ams_random_below(&weights, prime);
+            sum += ams_class_count(factor) % prime == 0 ? weight * ams_class_of(factor, run[j]) : 0;
+        }
+        specimens[i].block = specimens[i].block * prime + sum % prime;
+    }
+    *random = weights;
+}
+
+static void deal_by_interactions(const ams_design *design, Random *random, Specimen *specimens) {
+    for (size_t i = 0; i < design->sheet.count; i++) {
+        specimens[i].block = 0;
+    }
+    for (size_t rest = design->sheet.blocks, prime = 2; rest > 1; prime++) {
+        for (; rest % prime == 0; rest /= prime) {
+            add_digit(design, prime, random, specimens);
+        }
+    }
+}
+
+/* A factorial is blocked best by high interactions. Swaps seldom reach so exact a pattern. */
+static ams_status try_interactions(Job *job, const Dealing *dealing, Random *random,
+                                   ams_design *design) {
+    Sheet *sheet = &design->sheet;
+    size_t tries = ams_min_size(MOST_PATTERNS, PATTERN_WORK / (sheet->count * sheet->count));
+    double least = tries > 0 ? cost_of(dealing, sheet->specimens, sheet->blocks) : INFINITY;
+    for (size_t attempt = 0; attempt < tries && isfinite(least); attempt++) {
+        AMS_TRY(ams_job_poll(job));
+        deal_by_interactions(design, random, dealing->specimens);
+        double cost = cost_of(dealing, dealing->specimens, sheet->blocks);
+        if (cost < least) {
+            least = cost;
+            memcpy(sheet->specimens, dealing->specimens, sheet->count * sizeof *sheet->specimens);
+        }
     }
     return AMS_OK;
 }
@@ -98,10 +185,12 @@ ams_status ams_blocks_assign(Job *job, ams_design *design, Random *random) {
                         "blocks can be planned for %d runs, not %zu; ask for fewer runs", MOST_RUNS,
                         design->runs);
     }
-    Dealing dealing = {.sheet = sheet, .runs = design->runs};
+    Dealing dealing = {AMS_COPY(&job->scratch, sheet->specimens, sheet->count, Specimen),
+                       sheet->count, .runs = design->runs};
     AMS_TRY(compare_runs(job, design, &dealing));
     for (size_t i = 0; i < sheet->count; i++) {
         count_in_block(&dealing, &sheet->specimens[i], 1);
     }
-    return anneal(job, &dealing, design->space.count, random);
+    AMS_TRY(anneal(job, &dealing, design->space.count, random, sheet->specimens));
+    return try_interactions(job, &dealing, random, design);
 }

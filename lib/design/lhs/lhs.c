@@ -209,7 +209,7 @@ static size_t swaps_for(const Plan *plan, size_t runs) {
     }
     size_t swaps = 0;
     for (size_t j = 0; j < plan->space.count; j++) {
-        swaps += runs * (ams_classes_are_levels(&plan->space.factors[j]) ? 300 : 50);
+        swaps += runs * (ams_classes_are_levels(&plan->space.factors[j]) ? 250 : 50);
     }
     size_t work_of_one = plan->existing_count + runs + 10 * plan->space.count;
     return ams_min_size(ams_max_size(swaps, FEWEST_SWAPS), MOST_WORK / work_of_one);
