@@ -1,15 +1,11 @@
 /* What must hold for every kind in the registry. */
-#include "models/model.h"
+#include "base/random.h"
 #include "stats/metrics.h"
 #include "support/study.h"
 
 #include <string.h>
 
 enum { ROWS = 45, NEW_ROWS = 300 };
-
-static const char *kind_name(int index) {
-    return ams_learner_kind_at((size_t)index)->name;
-}
 
 static ams_table *training_table(void) {
     return simulated_table(ROWS, 1, 1);
@@ -256,11 +252,7 @@ void add_tests(TCase *tests) {
                                 a_row_with_a_gap_still_serves_the_other_targets,
                                 fits_zero_and_negative_measurements,
                                 stops_when_cancelled};
-    int kinds = 0;
-    while (ams_learner_kind_at((size_t)kinds)) {
-        kinds++;
-    }
     for (size_t i = 0; i < AMS_LENGTH(all); i++) {
-        tcase_add_loop_test(tests, all[i], 0, kinds);
+        tcase_add_loop_test(tests, all[i], 0, kind_count());
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/table.h"
+#include "models/learner.h"
 
 static const char *const MATERIALS[] = {"PLA", "PETG", "ABS"};
 
@@ -67,4 +68,16 @@ const char *json_of(const ams_model *model) {
     char *text = NULL;
     OK(ams_model_to_json(ctx, model, &text));
     return KEEP(text, ams_text_free);
+}
+
+int kind_count(void) {
+    size_t count = 0;
+    while (ams_learner_kind_at(count)) {
+        count++;
+    }
+    return (int)count;
+}
+
+const char *kind_name(int index) {
+    return ams_learner_kind_at((size_t)index)->name;
 }

@@ -24,4 +24,8 @@ ams_result *summary_of(const ams_model *model);
 ams_result *comparison_of(const ams_dataset *dataset, const char *options);
 const char *json_of(const ams_model *model);
 
+/* The kinds in the registry, for a test to loop over. */
+int kind_count(void);
+const char *kind_name(int index);
+
 #endif
