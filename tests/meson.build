@@ -15,12 +15,25 @@ test_support = static_library(
 # Each name is folder/name, for the file folder/test_name.c.
 c_tests = [
   'base/arena',
+  'base/options',
+  'base/parallel',
+  'tensor/kernels',
+  'optim/gradient',
   'io/read',
   'data/constraints',
   'data/dataset',
+  'data/dependence',
   'data/names',
   'data/space',
   'models/conformance',
+  'models/model',
+  'models/networks',
+  'models/processes',
+  'validate/compare',
+  'explain/shap',
+  'decide/optimize',
+  'host/guest',
+  'host/memory',
 ]
 
 foreach name : c_tests
@@ -30,7 +43,10 @@ foreach name : c_tests
     parts[0] / 'test_' + parts[1] + '.c',
     dependencies: test_deps,
     include_directories: test_include,
+    link_args: name == 'host/memory' ? '-Wl,--wrap=malloc,--wrap=calloc' : [],
     link_with: test_support,
   )
   test(name, program, timeout: 600)
 endforeach
+
+executable('time_model', 'bench/time_model.c', dependencies: amsurrogate_dep)

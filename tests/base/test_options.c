@@ -21,7 +21,8 @@ static ams_status resolve(const char *text, Config *config) {
 
 START_TEST(values_replace_defaults_in_any_spelling) {
     Config config;
-    OK(resolve(" Learning-Rate=1e-16  bootstrap=No loss=MAE goals='max a; b >= 2' seed=7", &config));
+    OK(resolve(" Learning-Rate=1e-16  bootstrap=No loss=MAE goals='max a; b >= 2' seed=7",
+               &config));
     ck_assert(ams_config_size(&config, "trees") == 10 && !ams_config_given(&config, "trees"));
     ck_assert(ams_config_number(&config, "learning_rate") == 1e-16);
     ck_assert(!ams_config_switch(&config, "bootstrap") && ams_config_is(&config, "loss", "mae"));
@@ -73,7 +74,8 @@ START_TEST(options_are_routed_to_the_actions_that_take_them) {
     for (size_t i = 0; i < 3; i++) {
         ams_options_free(routed[i]);
     }
-    FAILS(ams_options_route(ctx, options_of("factor=a"), actions, 3, routed), AMS_ERROR_OPTION, "did you mean 'factors'");
+    FAILS(ams_options_route(ctx, options_of("factor=a"), actions, 3, routed), AMS_ERROR_OPTION,
+          "did you mean 'factors'");
     ck_assert(!routed[0] && !routed[2]);
 }
 END_TEST
@@ -86,11 +88,14 @@ START_TEST(every_option_has_help_and_a_name_of_its_own) {
     for (size_t row = 0; row < ams_table_rows(options); row++) {
         const char *name = text_at(options, row, "option");
         ck_assert_msg(*text_at(options, row, "help"), "%s has no help", name);
-        bool of_a_model = *text_at(options, row, "kind") && strcmp(text_at(options, row, "action"), "fit") == 0;
+        bool of_a_model =
+            *text_at(options, row, "kind") && strcmp(text_at(options, row, "action"), "fit") == 0;
         for (size_t other = 0; of_a_model && other < ams_table_rows(options); other++) {
             const char *action = text_at(options, other, "action");
-            bool is_beside = !*text_at(options, other, "kind") && strstr("read dataset fit compare study", action);
-            ck_assert_msg(!is_beside || strcmp(name, text_at(options, other, "option")) != 0, "%s is taken", name);
+            bool is_beside = !*text_at(options, other, "kind") &&
+                             strstr("read dataset fit compare study", action);
+            ck_assert_msg(!is_beside || strcmp(name, text_at(options, other, "option")) != 0,
+                          "%s is taken", name);
         }
     }
 }

@@ -82,7 +82,10 @@ START_TEST(each_kind_is_found_and_recommendations_keep_to_it) {
         RowMaker make_row;
         DependenceType type;
         size_t sources;
-    } CASES[] = {{looked_up, DEPENDENCE_FIXED, 1}, {mixture, DEPENDENCE_LINEAR, 3}, {energy_density, DEPENDENCE_POWER, 3}, {kept_apart, DEPENDENCE_CONFINED, 1}};
+    } CASES[] = {{looked_up, DEPENDENCE_FIXED, 1},
+                 {mixture, DEPENDENCE_LINEAR, 3},
+                 {energy_density, DEPENDENCE_POWER, 3},
+                 {kept_apart, DEPENDENCE_CONFINED, 1}};
     const ams_dataset *dataset = dataset_from(CASES[_i].make_row, 48, 1);
     ck_assert_uint_gt(dataset->dependences.count, 0);
     const Dependence *found = &dataset->dependences.items[0];
@@ -91,11 +94,15 @@ START_TEST(each_kind_is_found_and_recommendations_keep_to_it) {
         ck_assert(ams_dependence_holds(&dataset->space, found, dataset->samples.x + 4 * row));
     }
     ams_result *result = NULL;
-    OK(ams_optimize(ctx, model_of("ridge", dataset, ""), options_of("goals='max y' budget=2000"), &result));
+    OK(ams_optimize(ctx, model_of("ridge", dataset, ""), options_of("goals='max y' budget=2000"),
+                    &result));
     const ams_table *best = table_in(KEEP(result, ams_result_free), "settings");
     for (size_t row = 0; row < 5; row++) {
-        double a = number_at(best, row, "a"), b = number_at(best, row, "b"), c = number_at(best, row, "c"), d = number_at(best, row, "d");
-        const bool keeps[] = {c == (double[]){40, 60, 120, 40}[(size_t)a % 4], fabs(a + b + c + d - 100) < 1e-6, fabs(1e3 * a / (b * c) / d - 1) < 0.01, (b > 32) == (a == 1)};
+        double a = number_at(best, row, "a"), b = number_at(best, row, "b"),
+               c = number_at(best, row, "c"), d = number_at(best, row, "d");
+        const bool keeps[] = {c == (double[]){40, 60, 120, 40}[(size_t)a % 4],
+                              fabs(a + b + c + d - 100) < 1e-6,
+                              fabs(1e3 * a / (b * c) / d - 1) < 0.01, (b > 32) == (a == 1)};
         ck_assert(keeps[_i]);
     }
 }

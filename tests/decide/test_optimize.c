@@ -10,7 +10,8 @@ static ams_model *study_model(void) {
     return model_of("gp", dataset_of(simulated_table(60, 0.05, 1), STUDY_COLUMNS), "");
 }
 
-static ams_status optimize(const ams_model *model, const char *space, const char *text, ams_result **result) {
+static ams_status optimize(const ams_model *model, const char *space, const char *text,
+                           ams_result **result) {
     ams_options *options = options_of("%s", text);
     if (space) {
         OK(ams_options_set_table(ctx, options, "space", table_of(space)));
@@ -31,7 +32,8 @@ static const ams_table *all_predictions(const ams_model *model) {
     Text csv = {.arena = &job->scratch};
     ams_text_add(&csv, "speed,layer,material\n");
     for (size_t cell = 0; cell < CELLS; cell++) {
-        ams_text_add(&csv, "%zu,0.%zu,%s\n", 20 + cell / 9 * 10, 1 + cell % 3, ams_model_level_name(model, 2, cell / 3 % 3));
+        ams_text_add(&csv, "%zu,0.%zu,%s\n", 20 + cell / 9 * 10, 1 + cell % 3,
+                     ams_model_level_name(model, 2, cell / 3 % 3));
     }
     return table_in(predictions_of(model, table_of(csv.data), ""), "predictions");
 }
@@ -41,20 +43,26 @@ START_TEST(the_best_under_limits_and_constraints_is_that_of_brute_force) {
     const ams_table *all = all_predictions(model);
     double least = INFINITY;
     for (size_t i = 0; i < CELLS; i++) {
-        if (number_at(all, i, "strength") >= 33 && number_at(all, i, "speed") + 100 * number_at(all, i, "layer") <= 95) {
+        if (number_at(all, i, "strength") >= 33 &&
+            number_at(all, i, "speed") + 100 * number_at(all, i, "layer") <= 95) {
             least = fmin(least, number_at(all, i, "cost"));
         }
     }
-    const ams_table *best = table_in(optimum_of(model, STEPS, "goals='min cost; strength >= 33' constraints='speed + 100*layer <= 95' top=3"), "settings");
+    const ams_table *best = table_in(
+        optimum_of(model, STEPS,
+                   "goals='min cost; strength >= 33' constraints='speed + 100*layer <= 95' top=3"),
+        "settings");
     ck_assert(ams_table_rows(best) == 3 && number_at(best, 0, "cost") == least);
-    ck_assert(number_at(best, 1, "cost") > least && number_at(best, 2, "cost") > number_at(best, 1, "cost"));
+    ck_assert(number_at(best, 1, "cost") > least &&
+              number_at(best, 2, "cost") > number_at(best, 1, "cost"));
     ck_assert(number_at(best, 0, "cost_lo") < least && least < number_at(best, 0, "cost_hi"));
 }
 END_TEST
 
 static bool is_beaten(const ams_table *table, size_t row, const ams_table *rivals) {
     for (size_t i = 0; i < ams_table_rows(rivals); i++) {
-        if (number_at(rivals, i, "strength") > number_at(table, row, "strength") && number_at(rivals, i, "cost") < number_at(table, row, "cost")) {
+        if (number_at(rivals, i, "strength") > number_at(table, row, "strength") &&
+            number_at(rivals, i, "cost") < number_at(table, row, "cost")) {
             return true;
         }
     }
@@ -64,7 +72,8 @@ static bool is_beaten(const ams_table *table, size_t row, const ams_table *rival
 START_TEST(the_pareto_table_is_the_front_and_thinning_keeps_its_ends) {
     const ams_model *model = study_model();
     const ams_table *all = all_predictions(model);
-    const ams_table *front = table_in(optimum_of(model, STEPS, "goals='max strength; min cost' front=1000"), "pareto");
+    const ams_table *front =
+        table_in(optimum_of(model, STEPS, "goals='max strength; min cost' front=1000"), "pareto");
     size_t unbeaten = 0;
     for (size_t i = 0; i < CELLS; i++) {
         unbeaten += !is_beaten(all, i, all);
@@ -75,24 +84,31 @@ START_TEST(the_pareto_table_is_the_front_and_thinning_keeps_its_ends) {
     }
     const ams_result *brief = optimum_of(model, STEPS, "goals='max strength; min cost' front=5");
     const ams_table *thin = table_in(brief, "pareto");
-    ck_assert(ams_table_rows(thin) == 5 && number_at(thin, 0, "strength") == number_at(front, 0, "strength"));
+    ck_assert(ams_table_rows(thin) == 5 &&
+              number_at(thin, 0, "strength") == number_at(front, 0, "strength"));
     ck_assert(number_at(thin, 4, "cost") == number_at(front, unbeaten - 1, "cost"));
     ck_assert(!is_beaten(table_in(brief, "settings"), 0, all));
 }
 END_TEST
 
 START_TEST(a_range_is_searched_and_the_advice_is_not_repeated) {
-    const ams_table *best = table_in(optimum_of(study_model(), "speed,layer\n20..120,0.1..0.3\n", "goals='max strength' budget=3000"), "settings");
+    const ams_table *best = table_in(optimum_of(study_model(), "speed,layer\n20..120,0.1..0.3\n",
+                                                "goals='max strength' budget=3000"),
+                                     "settings");
     NEAR(number_at(best, 0, "speed"), 50, 2);
-    ck_assert(number_at(best, 0, "layer") == 0.1 && strcmp(text_at(best, 0, "material"), "PLA") == 0);
-    ck_assert(fabs(number_at(best, 1, "speed") - number_at(best, 0, "speed")) > 4 || number_at(best, 1, "layer") > 0.109);
+    ck_assert(number_at(best, 0, "layer") == 0.1 &&
+              strcmp(text_at(best, 0, "material"), "PLA") == 0);
+    ck_assert(fabs(number_at(best, 1, "speed") - number_at(best, 0, "speed")) > 4 ||
+              number_at(best, 1, "layer") > 0.109);
 }
 END_TEST
 
 START_TEST(limits_that_nothing_meets_give_the_nearest_misses) {
     const ams_result *result = optimum_of(study_model(), STEPS, "goals='min cost; strength > 500'");
-    ck_assert(ams_table_rows(table_in(result, "settings")) == 0 && warning_of(result, "limits_not_met"));
-    NEAR(number_at(table_in(result, "nearest_misses"), 0, "strength"), true_strength(50, 0.1, 0), 0.2);
+    ck_assert(ams_table_rows(table_in(result, "settings")) == 0 &&
+              warning_of(result, "limits_not_met"));
+    NEAR(number_at(table_in(result, "nearest_misses"), 0, "strength"), true_strength(50, 0.1, 0),
+         0.2);
 }
 END_TEST
 
@@ -120,12 +136,16 @@ START_TEST(untested_combinations_are_recommended_only_on_request) {
     ck_assert(warning_of(result, "dependent_factors"));
     for (size_t i = 0; i < ams_table_rows(best); i++) {
         bool is_abs = strcmp(text_at(best, i, "material"), "ABS") == 0;
-        ck_assert(number_at(best, i, "nozzle") == 140 + 30 * is_abs + number_at(best, i, "bed") && !*text_at(best, i, "flags"));
+        ck_assert(number_at(best, i, "nozzle") == 140 + 30 * is_abs + number_at(best, i, "bed") &&
+                  !*text_at(best, i, "flags"));
     }
-    best = table_in(optimum_of(model, "material,nozzle\nPLA,250\n", "goals='max strength' extrapolate=on"), "settings");
+    best = table_in(
+        optimum_of(model, "material,nozzle\nPLA,250\n", "goals='max strength' extrapolate=on"),
+        "settings");
     ck_assert(strstr(text_at(best, 0, "flags"), "untested"));
     ams_result *refused = NULL;
-    FAILS(optimize(model, "material,nozzle\nPLA,250\n", "goals='max strength'", &refused), AMS_ERROR_DATA, "only varied together", "'extrapolate'");
+    FAILS(optimize(model, "material,nozzle\nPLA,250\n", "goals='max strength'", &refused),
+          AMS_ERROR_DATA, "only varied together", "'extrapolate'");
 }
 END_TEST
 
@@ -133,13 +153,20 @@ START_TEST(bad_requests_are_explained) {
     const ams_model *model = study_model();
     ams_result *result = NULL;
     FAILS(optimize(model, NULL, "", &result), AMS_ERROR_OPTION, "'goals'", "strength, cost");
-    FAILS(optimize(model, NULL, "goals='max strenght'", &result), AMS_ERROR_DATA, "did you mean 'strength'");
-    FAILS(optimize(model, NULL, "goals='max strength, min cost'", &result), AMS_ERROR_OPTION, "semicolons");
-    FAILS(optimize(model, NULL, "goals='max cost; min cost'", &result), AMS_ERROR_OPTION, "contradict");
-    FAILS(optimize(model, NULL, "goals='cost > 5; cost <= 4'", &result), AMS_ERROR_OPTION, "contradict");
-    FAILS(optimize(model, "material\nPLA\nTPU\n", "goals='min cost'", &result), AMS_ERROR_DATA, "'TPU'", "PLA, PETG, ABS");
-    FAILS(optimize(model, "sped\n1\n", "goals='min cost'", &result), AMS_ERROR_DATA, "did you mean 'speed'");
-    FAILS(optimize(model, NULL, "goals='min cost' constraints='speed < 0'", &result), AMS_ERROR_DATA, "'constraints'");
+    FAILS(optimize(model, NULL, "goals='max strenght'", &result), AMS_ERROR_DATA,
+          "did you mean 'strength'");
+    FAILS(optimize(model, NULL, "goals='max strength, min cost'", &result), AMS_ERROR_OPTION,
+          "semicolons");
+    FAILS(optimize(model, NULL, "goals='max cost; min cost'", &result), AMS_ERROR_OPTION,
+          "contradict");
+    FAILS(optimize(model, NULL, "goals='cost > 5; cost <= 4'", &result), AMS_ERROR_OPTION,
+          "contradict");
+    FAILS(optimize(model, "material\nPLA\nTPU\n", "goals='min cost'", &result), AMS_ERROR_DATA,
+          "'TPU'", "PLA, PETG, ABS");
+    FAILS(optimize(model, "sped\n1\n", "goals='min cost'", &result), AMS_ERROR_DATA,
+          "did you mean 'speed'");
+    FAILS(optimize(model, NULL, "goals='min cost' constraints='speed < 0'", &result),
+          AMS_ERROR_DATA, "'constraints'");
 }
 END_TEST
 

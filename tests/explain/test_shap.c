@@ -12,12 +12,14 @@ static ams_table *table_with_fan(bool few_levels) {
     double fan[ROWS];
     for (size_t i = 0; i < ROWS; i++) {
         fan[i] = few_levels ? (double)(i >= 12) : sin((double)i);
-        table->columns[0].numbers[i] = few_levels ? (double)(20 + 30 * (i % 4)) : table->columns[0].numbers[i];
+        table->columns[0].numbers[i] =
+            few_levels ? (double)(20 + 30 * (i % 4)) : table->columns[0].numbers[i];
     }
     return with_column(table, "fan", fan);
 }
 
-static ams_result *explanation_of(const ams_model *model, const ams_table *rows, const char *options) {
+static ams_result *explanation_of(const ams_model *model, const ams_table *rows,
+                                  const char *options) {
     ams_explainer *explainer = NULL;
     ams_result *result = NULL;
     OK(ams_explainer_new(ctx, model, options_of("%s", options), &explainer));
@@ -48,7 +50,8 @@ static double brute_force(const ams_model *model, const double *row, size_t fact
             before |= (unsigned)((code >> 2 * j & 3) < (code >> 2 * factor & 3)) << j;
         }
         if (places == 15) {
-            sum += worth(model, row, before | 1U << factor, target) - worth(model, row, before, target);
+            sum += worth(model, row, before | 1U << factor, target) -
+                   worth(model, row, before, target);
         }
     }
     return sum / 24;
@@ -64,15 +67,19 @@ static double sum_of_parts(const ams_table *shap, size_t row) {
 
 START_TEST(exact_values_equal_brute_force_for_every_kind) {
     const ams_table *table = table_with_fan(_i % 2);
-    const ams_model *model = model_of(kind_name(_i / 2),
-                                      dataset_of(table, STUDY_FACTORS ",fan targets=strength,cost"), "intervals=off");
+    const ams_model *model =
+        model_of(kind_name(_i / 2), dataset_of(table, STUDY_FACTORS ",fan targets=strength,cost"),
+                 "intervals=off");
     ck_assert_uint_eq(model->samples.settings, ROWS);
     const ams_table *shap = table_in(explanation_of(model, table, ""), "shap");
-    ck_assert(ams_table_columns(shap) == 4 + FACTORS && ams_table_rows(shap) == (size_t)ROWS * TARGETS);
+    ck_assert(ams_table_columns(shap) == 4 + FACTORS &&
+              ams_table_rows(shap) == (size_t)ROWS * TARGETS);
     for (size_t at = 0; at < (size_t)ROWS * TARGETS; at++) {
         NEAR(sum_of_parts(shap, at), number_at(shap, at, "prediction"), 1e-9);
         for (size_t j = 0; at % 29 == 5 && j < FACTORS; j++) {
-            NEAR(number_at(shap, at, NAMES[j]), brute_force(model, model->samples.x + at / TARGETS * FACTORS, j, at % TARGETS), 1e-9);
+            NEAR(number_at(shap, at, NAMES[j]),
+                 brute_force(model, model->samples.x + at / TARGETS * FACTORS, j, at % TARGETS),
+                 1e-9);
         }
     }
 }
@@ -80,7 +87,8 @@ END_TEST
 
 START_TEST(an_unused_factor_gets_zero_and_ranks_last) {
     const ams_dataset *dataset = dataset_of(table_with_fan(_i), STUDY_FACTORS ",fan targets=cost");
-    const ams_result *result = explanation_of(model_of("gbr", dataset, "trees=1 depth=1 learning_rate=1"), NULL, "");
+    const ams_result *result =
+        explanation_of(model_of("gbr", dataset, "trees=1 depth=1 learning_rate=1"), NULL, "");
     const ams_table *shap = table_in(result, "shap");
     for (size_t row = 0; row < ROWS; row++) {
         ck_assert(number_at(shap, row, "fan") == 0 && number_at(shap, row, "material") != 0);
@@ -93,7 +101,9 @@ START_TEST(an_unused_factor_gets_zero_and_ranks_last) {
 END_TEST
 
 START_TEST(sampled_values_add_up_and_come_near_the_exact_ones) {
-    const ams_model *model = model_of("extra_trees", dataset_of(table_with_fan(false), STUDY_FACTORS ",fan targets=strength"), "");
+    const ams_model *model =
+        model_of("extra_trees",
+                 dataset_of(table_with_fan(false), STUDY_FACTORS ",fan targets=strength"), "");
     const ams_table *exact = table_in(explanation_of(model, NULL, "kind=exact"), "shap");
     const ams_table *sampled = table_in(explanation_of(model, NULL, "kind=sampled"), "shap");
     for (size_t row = 0; row < ROWS; row++) {
@@ -109,12 +119,15 @@ START_TEST(an_explainer_outlives_its_model) {
     ams_model *model = NULL;
     ams_explainer *explainer = NULL;
     ams_result *result = NULL;
-    OK(ams_model_fit(ctx, "linear", dataset_of(simulated_table(30, 0, 1), STUDY_FACTORS " targets=cost"), NULL, &model));
+    OK(ams_model_fit(ctx, "linear",
+                     dataset_of(simulated_table(30, 0, 1), STUDY_FACTORS " targets=cost"), NULL,
+                     &model));
     OK(ams_explainer_new(ctx, model, NULL, &explainer));
     ams_model_free(model);
     OK(ams_explainer_run(ctx, explainer, table_of("speed,layer,material\n50,0.1,ABS\n"), &result));
     ams_explainer_free(explainer);
-    NEAR(number_at(table_in(KEEP(result, ams_result_free), "shap"), 0, "material"), 3 - (6 + 5 + 3) / 3.0, 1e-9);
+    NEAR(number_at(table_in(KEEP(result, ams_result_free), "shap"), 0, "material"),
+         3 - (6 + 5 + 3) / 3.0, 1e-9);
 }
 END_TEST
 

@@ -16,11 +16,14 @@ static const char *whole_study(void) {
     ams_result *result = NULL;
     OK(ams_table_write(ctx, simulated_table(24, 1, 1), "data.csv"));
     OK(ams_study(ctx, dataset_of(table_at("data.csv"), STUDY_COLUMNS),
-                 options_of("goals='max strength; cost <= 7.5' constraints='layer > 0.15' level=0.8 repeats=1 budget=5000"), &model, &result));
+                 options_of("goals='max strength; cost <= 7.5' constraints='layer > 0.15' "
+                            "level=0.8 repeats=1 budget=5000"),
+                 &model, &result));
     OK(ams_model_save(ctx, KEEP(model, ams_model_free), "model.json"));
     OK(ams_model_load(ctx, "model.json", &loaded));
     KEEP(result, ams_result_free);
-    return ams_format(&job->scratch, "%s%s%s", format_of(result, "json", NULL), format_of(result, "text", NULL), json_of(KEEP(loaded, ams_model_free)));
+    return ams_format(&job->scratch, "%s%s%s", format_of(result, "json", NULL),
+                      format_of(result, "text", NULL), json_of(KEEP(loaded, ams_model_free)));
 }
 
 START_TEST(a_study_is_the_same_bytes_on_1_2_and_8_threads) {
@@ -112,7 +115,8 @@ START_TEST(a_study_can_be_cancelled_at_each_stage) {
     ams_model *model = NULL;
     ams_result *result = NULL;
     ams_context_set_progress(ctx, cancel_at_stage, STAGES[_i]);
-    FAILS(ams_study(ctx, dataset, options_of("kind=gp goals='min cost'"), &model, &result), AMS_ERROR_CANCELLED, "cancelled");
+    FAILS(ams_study(ctx, dataset, options_of("kind=gp goals='min cost'"), &model, &result),
+          AMS_ERROR_CANCELLED, "cancelled");
     ck_assert(!model && !result);
     ams_context_set_progress(ctx, NULL, NULL);
     ck_assert_ptr_nonnull(model_of("gp", dataset, "")); /* the context is ready again */

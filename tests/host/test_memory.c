@@ -22,7 +22,8 @@ void *__wrap_calloc(size_t count, size_t size) {
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 START_TEST(predicting_one_row_takes_no_heap) {
-    const ams_model *model = model_of(kind_name(_i), dataset_of(simulated_table(155, 1, 1), STUDY_COLUMNS), "intervals=off");
+    const ams_model *model = model_of(
+        kind_name(_i), dataset_of(simulated_table(155, 1, 1), STUDY_COLUMNS), "intervals=off");
     double y[2];
     size_t before = allocations;
     ams_status status = ams_model_eval(ctx, model, 1, (double[]){50, 0.2, 1}, 3, 1, y, 2, 1);
@@ -31,7 +32,8 @@ START_TEST(predicting_one_row_takes_no_heap) {
 }
 END_TEST
 
-static ams_status study_and_reload(const ams_table *table, const ams_options *columns, const ams_options *options) {
+static ams_status study_and_reload(const ams_table *table, const ams_options *columns,
+                                   const ams_options *options) {
     ams_dataset *dataset = NULL;
     ams_model *model = NULL;
     ams_model *loaded = NULL;
@@ -53,12 +55,14 @@ START_TEST(running_out_of_memory_is_an_error_and_no_crash) {
     enum { TRIALS = 150 };
     const ams_table *table = simulated_table(10, 1, 1);
     const ams_options *columns = options_of(STUDY_COLUMNS);
-    const ams_options *options = options_of("goals='max strength; min cost' folds=2 repeats=1 budget=200 %s",
-                                            (const char *[]){"kind=auto", "kind=se_wdnn epochs=2", "kind=linear"}[_i]);
+    const ams_options *options =
+        options_of("goals='max strength; min cost' folds=2 repeats=1 budget=200 %s",
+                   (const char *[]){"kind=auto", "kind=se_wdnn epochs=2", "kind=linear"}[_i]);
     ams_context_set_threads(ctx, 1);
     allocations = 0;
-    OK(study_and_reload(table, columns, options));
+    ams_status whole = study_and_reload(table, columns, options);
     size_t total = allocations;
+    OK(whole);
     for (size_t trial = 0; trial < ams_min_size(TRIALS, total); trial++) {
         allocations = 0;
         refused = total <= TRIALS ? trial : trial * (total - 1) / (TRIALS - 1);

@@ -11,9 +11,14 @@ static ams_model *linear_model(size_t rows, const char *options) {
 START_TEST(columns_are_matched_by_name) {
     const ams_model *model = linear_model(30, "");
     ams_result *result = NULL;
-    ck_assert_str_eq(format_of(predictions_of(model, table_of("speed,layer,material\n50,0.2,ABS\n"), ""), "csv", NULL),
-                     format_of(predictions_of(model, table_of("Material,note,LAYER,speed\nabs,x,0.2,50\n"), ""), "csv", NULL));
-    FAILS(ams_model_predict(ctx, model, table_of("sped,layer,material\n50,0.2,ABS\n"), NULL, &result), AMS_ERROR_DATA, "'speed'", "'sped'");
+    ck_assert_str_eq(
+        format_of(predictions_of(model, table_of("speed,layer,material\n50,0.2,ABS\n"), ""), "csv",
+                  NULL),
+        format_of(predictions_of(model, table_of("Material,note,LAYER,speed\nabs,x,0.2,50\n"), ""),
+                  "csv", NULL));
+    FAILS(
+        ams_model_predict(ctx, model, table_of("sped,layer,material\n50,0.2,ABS\n"), NULL, &result),
+        AMS_ERROR_DATA, "'speed'", "'sped'");
     ck_assert_ptr_null(result);
 }
 END_TEST
@@ -22,32 +27,42 @@ START_TEST(a_bad_cell_is_named) {
     const ams_model *model = linear_model(30, "");
     ams_result *result = NULL;
     double y[2];
-    FAILS(ams_model_predict(ctx, model, table_of("speed,layer,material\n50,0.2,ABS\n50,0.2,PET\n"), NULL, &result),
+    FAILS(ams_model_predict(ctx, model, table_of("speed,layer,material\n50,0.2,ABS\n50,0.2,PET\n"),
+                            NULL, &result),
           AMS_ERROR_DATA, "row 2", "'material'", "'PET'", "PLA, PETG, ABS");
-    FAILS(ams_model_predict(ctx, model, table_of("speed,layer,material\n5,0.2,ABS\n6,0.2,ABS\nfast,0.2,ABS\n"), NULL, &result),
+    FAILS(ams_model_predict(ctx, model,
+                            table_of("speed,layer,material\n5,0.2,ABS\n6,0.2,ABS\nfast,0.2,ABS\n"),
+                            NULL, &result),
           AMS_ERROR_DATA, "row 3", "'speed'", "'fast'");
-    FAILS(ams_model_eval(ctx, model, 1, (double[]){50, 0.2, 3}, 3, 1, y, 2, 1), AMS_ERROR_DATA, "'material'", "0 to 2");
-    FAILS(ams_model_eval(ctx, model, 1, (double[]){NAN, 0.2, 1}, 3, 1, y, 2, 1), AMS_ERROR_DATA, "'speed'");
+    FAILS(ams_model_eval(ctx, model, 1, (double[]){50, 0.2, 3}, 3, 1, y, 2, 1), AMS_ERROR_DATA,
+          "'material'", "0 to 2");
+    FAILS(ams_model_eval(ctx, model, 1, (double[]){NAN, 0.2, 1}, 3, 1, y, 2, 1), AMS_ERROR_DATA,
+          "'speed'");
 }
 END_TEST
 
 START_TEST(bad_fits_are_explained) {
     const ams_dataset *tiny = dataset_of(table_of("x,y\n1,1\n1,2\n2,3\n"), "factors=x targets=y");
     ams_model *model = NULL;
-    FAILS(ams_model_fit(ctx, NULL, tiny, NULL, &model), AMS_ERROR_DATA, "too few rows", "'y'", "at least 3");
-    FAILS(ams_model_fit(ctx, "forrest", tiny, NULL, &model), AMS_ERROR_OPTION, "did you mean 'forest'");
-    FAILS(ams_model_fit(ctx, "gp", tiny, options_of("trees=5"), &model), AMS_ERROR_OPTION, "'trees'", "forest");
+    FAILS(ams_model_fit(ctx, NULL, tiny, NULL, &model), AMS_ERROR_DATA, "too few rows", "'y'",
+          "at least 3");
+    FAILS(ams_model_fit(ctx, "forrest", tiny, NULL, &model), AMS_ERROR_OPTION,
+          "did you mean 'forest'");
+    FAILS(ams_model_fit(ctx, "gp", tiny, options_of("trees=5"), &model), AMS_ERROR_OPTION,
+          "'trees'", "forest");
     FAILS(ams_model_fit(ctx, "gp", NULL, NULL, &model), AMS_ERROR_ARGUMENT, "'dataset'");
 }
 END_TEST
 
 START_TEST(linear_recovers_an_exact_equation_in_the_users_units) {
-    const ams_dataset *dataset = dataset_of(simulated_table(30, 0, 1), STUDY_FACTORS " targets=cost");
+    const ams_dataset *dataset =
+        dataset_of(simulated_table(30, 0, 1), STUDY_FACTORS " targets=cost");
     const ams_table *terms = table_in(summary_of(model_of("linear", dataset, "")), "coefficients");
     NEAR(number_at(terms, row_where(terms, "term", "speed"), "coefficient"), -0.01, 1e-12);
     NEAR(number_at(terms, row_where(terms, "term", "layer"), "coefficient"), -5, 1e-10);
     NEAR(number_at(terms, row_where(terms, "term", "material = ABS"), "coefficient") +
-             number_at(terms, row_where(terms, "term", "(intercept)"), "coefficient"), 6, 1e-10);
+             number_at(terms, row_where(terms, "term", "(intercept)"), "coefficient"),
+         6, 1e-10);
 }
 END_TEST
 
@@ -85,11 +100,15 @@ static const char *replaced(const char *text, const char *old, const char *new) 
 START_TEST(a_newer_cut_off_or_foreign_file_fails_clearly) {
     const char *json = json_of(linear_model(30, ""));
     ams_model *model = NULL;
-    FAILS(ams_model_from_json(ctx, replaced(json, "\"version\": 1", "\"version\": 2"), &model), AMS_ERROR_DATA, "version 2", "newer");
-    FAILS(ams_model_from_json(ctx, replaced(json, "\"linear\"", "\"oracle\""), &model), AMS_ERROR_DATA, "'oracle'");
-    FAILS(ams_model_from_json(ctx, replaced(json, "\"rows\": 30", "\"rows\": 2000000000"), &model), AMS_ERROR_DATA, "damaged");
+    FAILS(ams_model_from_json(ctx, replaced(json, "\"version\": 1", "\"version\": 2"), &model),
+          AMS_ERROR_DATA, "version 2", "newer");
+    FAILS(ams_model_from_json(ctx, replaced(json, "\"linear\"", "\"oracle\""), &model),
+          AMS_ERROR_DATA, "'oracle'");
+    FAILS(ams_model_from_json(ctx, replaced(json, "\"rows\": 30", "\"rows\": 2000000000"), &model),
+          AMS_ERROR_DATA, "damaged");
     FAILS(ams_model_from_json(ctx, "{\"a\": 1}", &model), AMS_ERROR_DATA, "not a model file");
-    FAILS(ams_model_from_json(ctx, "speed,layer\n1,2\n", &model), AMS_ERROR_DATA, "not a model file");
+    FAILS(ams_model_from_json(ctx, "speed,layer\n1,2\n", &model), AMS_ERROR_DATA,
+          "not a model file");
     FAILS(ams_model_load(ctx, "absent.json", &model), AMS_ERROR_FILE, "absent.json");
     for (size_t length = 0; length + 2 < strlen(json); length += 37) {
         write_file("cut.json", ams_format(&job->scratch, "%.*s", (int)length, json));
@@ -105,7 +124,8 @@ START_TEST(saving_keeps_permissions_and_reports_a_bad_path) {
     write_file("private.json", "old");
     ck_assert_int_eq(chmod("private.json", 0600), 0);
     OK(ams_model_save(ctx, model, "private.json"));
-    ck_assert(stat("private.json", &about) == 0 && (about.st_mode & 0777) == 0600 && about.st_size > 3);
+    ck_assert(stat("private.json", &about) == 0 && (about.st_mode & 0777) == 0600 &&
+              about.st_size > 3);
     FAILS(ams_model_save(ctx, model, "absent/model.json"), AMS_ERROR_FILE, "absent/model.json");
 }
 END_TEST

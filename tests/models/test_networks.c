@@ -14,22 +14,37 @@ typedef struct {
     double x[ROWS * INPUTS], y[ROWS * OUTPUTS], measured[ROWS * OUTPUTS];
 } Bench;
 
+static void set_biases(Network *network, const Dense *dense, Random *random) {
+    for (size_t j = 0; j < dense->outputs; j++) {
+        network->parameters[dense->bias + j] = (float)(0.05 + 0.2 * ams_random_uniform(random));
+    }
+}
+
 static void set_up(Bench *bench, const Architecture *architecture, LossType type) {
     static const Scale SCALES[] = {{10, 2}, {50, 9}};
     Random random = ams_random_stream(1, 0);
     OK(ams_network_create(&job->scratch, &SHAPE, architecture, &random, &bench->network));
     OK(ams_pass_create(&job->scratch, &bench->network, ROWS, true, &bench->pass));
     bench->pass.dropout = 0.2F;
+    for (size_t l = 0; l < architecture->layer_count;
+         l++) { /* a zero bias can sit right on a kink */
+        set_biases(&bench->network, &bench->network.hidden[l], &random);
+    }
+    set_biases(&bench->network, &bench->network.squeeze, &random);
     for (size_t at = 0; at < AMS_LENGTH(bench->x); at++) {
         size_t labels = SHAPE.label_counts[at % INPUTS];
-        bench->x[at] = labels ? (double)ams_random_below(&random, labels) : ams_random_normal(&random);
+        bench->x[at] =
+            labels ? (double)ams_random_below(&random, labels) : ams_random_normal(&random);
     }
     for (size_t at = 0; at < AMS_LENGTH(bench->y); at++) {
         bench->y[at] = at == 3 ? NAN : ams_random_normal(&random);
         bench->measured[at] = ams_unscaled(SCALES[at % OUTPUTS], bench->y[at]);
     }
-    bench->training = (Training){.samples = {.rows = ROWS, .targets = OUTPUTS, .y = bench->y}, .measured = bench->measured, .scales = SCALES};
-    bench->loss = (Loss){&bench->training, AMS_COPY(&job->scratch, ((LossType[]){type, type}), OUTPUTS, LossType)};
+    bench->training = (Training){.samples = {.rows = ROWS, .targets = OUTPUTS, .y = bench->y},
+                                 .measured = bench->measured,
+                                 .scales = SCALES};
+    bench->loss = (Loss){&bench->training,
+                         AMS_COPY(&job->scratch, ((LossType[]){type, type}), OUTPUTS, LossType)};
 }
 
 static double loss_of(Bench *bench) {
@@ -50,26 +65,44 @@ static double loss_moved(Bench *bench, size_t k, float step) {
     return loss;
 }
 
-/* Where the slopes on the two sides differ, the step has crossed a kink, and the gradient need
- * only lie between them. */
+static double central_difference(Bench *bench, size_t k, float step) {
+    return (loss_moved(bench, k, step) - loss_moved(bench, k, -step)) / (2 * step);
+}
+
+/* A long step may cross a kink of ReLU or of the loss, and a short one suffers from rounding, so a
+ * gradient must match at one of several. */
+static void check_gradient(Bench *bench, size_t k, double gradient) {
+    static const float STEPS[] = {2e-3F, 5e-4F, 1.2e-4F, 3e-5F};
+    for (size_t i = 0; i < AMS_LENGTH(STEPS); i++) {
+        if (fabs(gradient - central_difference(bench, k, STEPS[i])) <=
+            0.005 * fabs(gradient) + 2e-7 / STEPS[i]) {
+            return;
+        }
+    }
+    ck_abort_msg("%s: parameter %zu has gradient %g, not %g", bench->pass.kernels->name, k,
+                 gradient, central_difference(bench, k, STEPS[0]));
+}
+
 START_TEST(gradients_match_finite_differences) {
-    const float step = 2e-3F;
     size_t form = (size_t)_i % ARCHITECTURES;
-    Architecture architecture = {{18, 7, 5}, 2 + form % 2, (Activation)(_i / ARCHITECTURES % ACTIVATIONS), form > 0 ? 3 : 0, form > 1 ? 4 : 0};
+    Architecture architecture = {{18, 7, 5},
+                                 2 + form % 2,
+                                 (Activation)(_i / ARCHITECTURES % ACTIVATIONS),
+                                 form > 0 ? 3 : 0,
+                                 form > 1 ? 4 : 0};
     Bench bench;
     set_up(&bench, &architecture, (LossType)(_i / (ARCHITECTURES * ACTIVATIONS)));
     float *gradient = AMS_NEW(&job->scratch, bench.network.parameter_count, float);
-    double here = loss_of(&bench);
-    ams_network_backward(&bench.pass, gradient);
-    size_t sharp = 0;
-    for (size_t k = 0; k < bench.network.parameter_count; k++) {
-        double ahead = (loss_moved(&bench, k, step) - here) / step;
-        double behind = (here - loss_moved(&bench, k, -step)) / step;
-        double slack = fabs(ahead - behind) / 2 + 2e-4;
-        NEAR(gradient[k], (ahead + behind) / 2, slack + 0.01 * fabsf(gradient[k]));
-        sharp += fabsf(gradient[k]) > 5 * slack;
+    for (size_t set = 0; (bench.pass.kernels = ams_kernels_at(set)); set++) {
+        loss_of(&bench);
+        ams_network_backward(&bench.pass, gradient);
+        size_t sizeable = 0;
+        for (size_t k = 0; k < bench.network.parameter_count; k++) {
+            check_gradient(&bench, k, gradient[k]);
+            sizeable += fabsf(gradient[k]) > 1e-2;
+        }
+        ck_assert_uint_gt(sizeable, 20);
     }
-    ck_assert_uint_gt(sharp, 60);
 }
 END_TEST
 
@@ -97,7 +130,8 @@ START_TEST(the_forward_pass_follows_the_papers_equations) {
     ams_network_forward(&pass, (double[]){0.3, 2, -1.1, 1}, 1);
 
     const float *embeddings = parameters_at(net, net->embeddings);
-    double h1[6] = {0}, h2[5] = {0}, s[3] = {0}, g[5] = {0}, wide[2] = {0}, deep_y[2] = {0}, wide_y[2] = {0};
+    double h1[6] = {0}, h2[5] = {0}, s[3] = {0}, g[5] = {0}, wide[2] = {0}, deep_y[2] = {0},
+           wide_y[2] = {0};
     plain_dense(net, &net->hidden[0], (double[]){0.3, embeddings[2], -1.1, embeddings[4]}, h1);
     for (size_t j = 0; j < 6; j++) {
         h1[j] = (fmax(h1[j], 0) - net->mean[j]) * net->inverse_sd[j];
@@ -125,10 +159,19 @@ static const ams_result *summary_with(const char *kind, const char *options) {
 }
 
 START_TEST(every_optimizer_activation_and_loss_learns) {
-    static const char *const CHOICES[] = {
-        "optimizer=adam", "optimizer=adamw", "optimizer=adamax", "optimizer=rmsprop", "optimizer=adagrad",
-        "optimizer=sgd loss=mse", "activation=tanh", "activation=selu", "activation=elu", "loss=mae",
-        "loss=mape", "hidden=40,24,8 batch_size=7", "hidden=9 gate=1 dropout=0"};
+    static const char *const CHOICES[] = {"optimizer=adam",
+                                          "optimizer=adamw",
+                                          "optimizer=adamax",
+                                          "optimizer=rmsprop",
+                                          "optimizer=adagrad",
+                                          "optimizer=sgd loss=mse",
+                                          "activation=tanh",
+                                          "activation=selu",
+                                          "activation=elu",
+                                          "loss=mae",
+                                          "loss=mape",
+                                          "hidden=40,24,8 batch_size=7",
+                                          "hidden=9 gate=1 dropout=0"};
     for (size_t i = 0; i < AMS_LENGTH(CHOICES); i++) {
         double r2 = number_at(table_in(summary_with("se_wdnn", CHOICES[i]), "training"), 0, "r2");
         ck_assert_msg(r2 > 0.9, "%s: R² %g", CHOICES[i], r2);
@@ -137,13 +180,18 @@ START_TEST(every_optimizer_activation_and_loss_learns) {
 END_TEST
 
 START_TEST(early_stopping_ends_patience_epochs_after_the_best) {
-    const ams_table *curve = table_in(summary_with("wdnn", "patience=6 epochs=2000"), "learning_curve");
+    const ams_table *curve =
+        table_in(summary_with("wdnn", "patience=6 epochs=2000"), "learning_curve");
     size_t best = 0;
     for (size_t epoch = 0; epoch < ams_table_rows(curve); epoch++) {
-        best = number_at(curve, epoch, "validation_loss") < number_at(curve, best, "validation_loss") ? epoch : best;
+        best =
+            number_at(curve, epoch, "validation_loss") < number_at(curve, best, "validation_loss")
+                ? epoch
+                : best;
     }
     ck_assert_uint_eq(ams_table_rows(curve), best + 1 + 6);
-    NEAR(number_at(curve, best, "validation_mape_pct"), 100 * number_at(curve, best, "validation_loss"), 1e-9);
+    NEAR(number_at(curve, best, "validation_mape_pct"),
+         100 * number_at(curve, best, "validation_loss"), 1e-9);
 
     curve = table_in(summary_with("ffn", "patience=0 epochs=40"), "learning_curve");
     ck_assert(ams_table_rows(curve) == 40 && isnan(number_at(curve, 39, "validation_loss")));
@@ -152,17 +200,23 @@ START_TEST(early_stopping_ends_patience_epochs_after_the_best) {
 END_TEST
 
 START_TEST(bad_requests_are_explained) {
-    const ams_dataset *zero = dataset_of(table_of("x,y\n1,0\n2,1\n3,2\n4,4\n"), "factors=x targets=y");
+    const ams_dataset *zero =
+        dataset_of(table_of("x,y\n1,0\n2,1\n3,2\n4,4\n"), "factors=x targets=y");
     ams_model *model = NULL;
-    FAILS(ams_model_fit(ctx, "ffn", zero, options_of("loss=mape"), &model), AMS_ERROR_DATA, "'y'", "zero");
-    FAILS(ams_model_fit(ctx, "ffn", zero, options_of("hidden=8,x"), &model), AMS_ERROR_OPTION, "'hidden'");
-    FAILS(ams_model_fit(ctx, "ffn", zero, options_of("gate=8"), &model), AMS_ERROR_OPTION, "se_wdnn");
-    FAILS(ams_model_fit(ctx, "wdnn", zero, options_of("optimizer=sgd learning_rate=10"), &model), AMS_ERROR_NUMERIC, "learning_rate");
+    FAILS(ams_model_fit(ctx, "ffn", zero, options_of("loss=mape"), &model), AMS_ERROR_DATA, "'y'",
+          "zero");
+    FAILS(ams_model_fit(ctx, "ffn", zero, options_of("hidden=8,x"), &model), AMS_ERROR_OPTION,
+          "'hidden'");
+    FAILS(ams_model_fit(ctx, "ffn", zero, options_of("gate=8"), &model), AMS_ERROR_OPTION,
+          "se_wdnn");
+    FAILS(ams_model_fit(ctx, "wdnn", zero, options_of("optimizer=sgd learning_rate=10"), &model),
+          AMS_ERROR_NUMERIC, "learning_rate");
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, gradients_match_finite_differences, 0, ARCHITECTURES * ACTIVATIONS * LOSSES);
+    tcase_add_loop_test(tests, gradients_match_finite_differences, 0,
+                        ARCHITECTURES * ACTIVATIONS * LOSSES);
     tcase_add_test(tests, the_forward_pass_follows_the_papers_equations);
     tcase_add_test(tests, every_optimizer_activation_and_loss_learns);
     tcase_add_test(tests, early_stopping_ends_patience_epochs_after_the_best);

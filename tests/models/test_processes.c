@@ -11,7 +11,8 @@ static const Shape SHAPE = {INPUTS, 1, (size_t[]){0, 3, 0}};
 
 static Samples replicated_samples(void) {
     Random random = ams_random_stream(1, 0);
-    Samples samples = {ROWS, INPUTS, 1, .x = AMS_NEW(&job->scratch, (size_t)ROWS * INPUTS, double), .y = AMS_NEW(&job->scratch, ROWS, double)};
+    Samples samples = {ROWS, INPUTS, 1, .x = AMS_NEW(&job->scratch, (size_t)ROWS * INPUTS, double),
+                       .y = AMS_NEW(&job->scratch, ROWS, double)};
     for (size_t i = 0; i < ROWS; i++) {
         double *x = samples.x + i * INPUTS;
         x[0] = (double)(i % SETTINGS) / SETTINGS;
@@ -35,8 +36,10 @@ static double covariance_of(const double *hyper, bool additive, const double *a,
         double square = j == 1 ? a[j] != b[j] : ams_square(a[j] - b[j]);
         squares += square / ams_square(hyper[HYPER_LENGTHS + j]);
         if (additive) {
-            sum += hyper[ams_hyper_variances(INPUTS) + j] * matern_at(square / ams_square(hyper[ams_hyper_shared_length(INPUTS)]));
-            sum += hyper[ams_hyper_linear(INPUTS)] * (j == 1 ? (1 - square) / 2 : (a[j] - 0.5) * (b[j] - 0.5));
+            sum += hyper[ams_hyper_variances(INPUTS) + j] *
+                   matern_at(square / ams_square(hyper[ams_hyper_shared_length(INPUTS)]));
+            sum += hyper[ams_hyper_linear(INPUTS)] *
+                   (j == 1 ? (1 - square) / 2 : (a[j] - 0.5) * (b[j] - 0.5));
         }
     }
     return sum + hyper[HYPER_SIGNAL] * matern_at(squares);
@@ -45,7 +48,8 @@ static double covariance_of(const double *hyper, bool additive, const double *a,
 static double *full_factor(const Samples *samples, const double *hyper, bool additive) {
     double *matrix = AMS_NEW(&job->scratch, (size_t)ROWS * ROWS, double);
     for (size_t at = 0; at < (size_t)ROWS * ROWS; at++) {
-        matrix[at] = covariance_of(hyper, additive, samples->x + at / ROWS * INPUTS, samples->x + at % ROWS * INPUTS) +
+        matrix[at] = covariance_of(hyper, additive, samples->x + at / ROWS * INPUTS,
+                                   samples->x + at % ROWS * INPUTS) +
                      (at / ROWS == at % ROWS) * hyper[HYPER_NOISE];
     }
     ck_assert(ams_cholesky(matrix, ROWS));
@@ -105,7 +109,10 @@ START_TEST(the_posterior_is_that_of_the_full_matrix) {
         row[i] = covariance_of(process.hyper, _i, at, samples.x + i * INPUTS);
     }
     NEAR(mean, weighted_product(factor, row, samples.y), 1e-9);
-    NEAR(spread * spread, covariance_of(process.hyper, _i, at, at) + process.hyper[HYPER_NOISE] - weighted_product(factor, row, row), 1e-9);
+    NEAR(spread * spread,
+         covariance_of(process.hyper, _i, at, at) + process.hyper[HYPER_NOISE] -
+             weighted_product(factor, row, row),
+         1e-9);
     NEAR(sqrt(process.hyper[HYPER_NOISE]) * scale.spread, 0.2, 0.08);
 }
 END_TEST
@@ -116,7 +123,8 @@ START_TEST(each_target_has_its_own_length_scales) {
     for (size_t i = 0; i < 40; i++) {
         wavy[i] = sin(number_at(table, i, "speed") / 8);
     }
-    const ams_dataset *dataset = dataset_of(with_column(table, "wavy", wavy), STUDY_FACTORS " targets=cost,wavy");
+    const ams_dataset *dataset =
+        dataset_of(with_column(table, "wavy", wavy), STUDY_FACTORS " targets=cost,wavy");
     const ams_table *lengths = table_in(summary_of(model_of("gp", dataset, "")), "length_scales");
     ck_assert_double_gt(number_at(lengths, 0, "length"), 5 * number_at(lengths, 3, "length"));
 }
@@ -135,7 +143,8 @@ START_TEST(auto_leans_on_the_member_that_suits_the_target) {
         steps[i] = (number_at(table, i, "speed") > 70) * (i % 3 == 0 ? 5.0 : -5.0);
     }
     table = with_column(with_column(table, "growth", growth), "steps", steps);
-    const ams_result *summary = summary_of(model_of("auto", dataset_of(table, STUDY_FACTORS " targets=growth"), ""));
+    const ams_result *summary =
+        summary_of(model_of("auto", dataset_of(table, STUDY_FACTORS " targets=growth"), ""));
     ck_assert_double_gt(weight_of(summary, "log_gp"), 0.6);
     summary = summary_of(model_of("auto", dataset_of(table, STUDY_FACTORS " targets=steps"), ""));
     ck_assert_double_lt(weight_of(summary, "gp"), 0.4);
@@ -143,7 +152,9 @@ START_TEST(auto_leans_on_the_member_that_suits_the_target) {
 END_TEST
 
 START_TEST(a_large_table_is_fitted_on_a_subset) {
-    const ams_model *model = model_of("gp", dataset_of(simulated_table(1500, 1, 1), STUDY_FACTORS " targets=strength"), "intervals=off");
+    const ams_model *model =
+        model_of("gp", dataset_of(simulated_table(1500, 1, 1), STUDY_FACTORS " targets=strength"),
+                 "intervals=off");
     const Mixture *mixture = model->surrogate.parts[0].state;
     double y = 0;
     OK(ams_model_eval(ctx, model, 1, (double[]){77, 0.2, 1}, 3, 1, &y, 1, 1));

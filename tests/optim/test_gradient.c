@@ -35,8 +35,12 @@ START_TEST(quasi_newton_finds_rosenbrocks_minimum_within_bounds) {
     double limit = _i ? 0.5 : 5;
     double x[] = {-1.2, 1};
     double value = 0;
-    Minimisation problem = {.function = rosenbrock, .size = 2, .lower = (double[]){-5, -5},
-                            .upper = (double[]){limit, 5}, .most_evaluations = 500, .tolerance = 1e-12};
+    Minimisation problem = {.function = rosenbrock,
+                            .size = 2,
+                            .lower = (double[]){-5, -5},
+                            .upper = (double[]){limit, 5},
+                            .most_evaluations = 500,
+                            .tolerance = 1e-12};
     OK(ams_minimise(job, &problem, x, &value));
     NEAR(x[0], fmin(limit, 1), 1e-4);
     NEAR(x[1], x[0] * x[0], 1e-4);

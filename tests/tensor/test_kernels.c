@@ -62,7 +62,8 @@ START_TEST(matern_and_its_slope) {
     for (size_t i = 2; i < COUNT; i++) {
         double step = 1e-6 * squares[i];
         NEAR(value[i] / matern_at(squares[i]), 1, 1e-13);
-        NEAR(slope[i] * step / (matern_at(squares[i] - step) - matern_at(squares[i] + step)), 1, 1e-6);
+        NEAR(slope[i] * step / (matern_at(squares[i] - step) - matern_at(squares[i] + step)), 1,
+             1e-6);
     }
 }
 END_TEST
@@ -88,8 +89,10 @@ START_TEST(products_and_transposes_of_every_shape) {
     for (size_t rows = 1; rows <= 19; rows++) {
         size_t columns = AMS_FLOAT_LANES * (1 + rows % 6);
         size_t depth = rows % 7 * 3;
-        check_product(kernels, (Product){rows, columns, depth, .a_row_stride = depth, .a_depth_stride = 1, .start = some_floats(columns, 1)});
-        check_product(kernels, (Product){rows, columns, depth, .a_row_stride = 1, .a_depth_stride = rows});
+        check_product(kernels, (Product){rows, columns, depth, .a_row_stride = depth,
+                                         .a_depth_stride = 1, .start = some_floats(columns, 1)});
+        check_product(kernels,
+                      (Product){rows, columns, depth, .a_row_stride = 1, .a_depth_stride = rows});
         const float *from = some_floats(rows * 20, 1);
         float *to = some_floats((size_t)20 * 24, 1);
         kernels->transpose(from, 20, rows, depth, to, 24);
@@ -124,7 +127,10 @@ START_TEST(activations_and_their_slopes) {
         ams_kernels_at((size_t)_i)->activate(activation, values, slopes, COUNT);
         for (size_t i = 0; i < COUNT; i++) {
             NEAR(values[i], activation_at(activation, z[i]), 2e-6);
-            NEAR(slopes[i], (activation_at(activation, z[i] + 1e-6) - activation_at(activation, z[i] - 1e-6)) / 2e-6, 2e-6);
+            NEAR(slopes[i],
+                 (activation_at(activation, z[i] + 1e-6) - activation_at(activation, z[i] - 1e-6)) /
+                     2e-6,
+                 2e-6);
         }
     }
 }
@@ -151,7 +157,12 @@ END_TEST
 START_TEST(normalisation_standardises_each_column) {
     enum { ROWS = 9, WIDTH = 32 };
     const Kernels *kernels = ams_kernels_at((size_t)_i);
-    Normalisation n = {ROWS, WIDTH, some_floats(WIDTH, 1), some_floats(WIDTH, 1), some_floats(WIDTH, 1), some_floats(WIDTH, 1)};
+    Normalisation n = {ROWS,
+                       WIDTH,
+                       some_floats(WIDTH, 1),
+                       some_floats(WIDTH, 1),
+                       some_floats(WIDTH, 1),
+                       some_floats(WIDTH, 1)};
     const float *before = some_floats((size_t)ROWS * WIDTH, 3);
     float *values = AMS_COPY(&job->scratch, before, (size_t)ROWS * WIDTH, float);
     kernels->measure_columns(&n, values);
@@ -163,7 +174,8 @@ START_TEST(normalisation_standardises_each_column) {
             mean += before[i * WIDTH + j] / (double)ROWS;
             square += ams_square(before[i * WIDTH + j]) / ROWS;
         }
-        NEAR(values[j], n.shift[j] + n.gain[j] * (before[j] - mean) / sqrt(square - mean * mean + 1e-3), 1e-5);
+        NEAR(values[j],
+             n.shift[j] + n.gain[j] * (before[j] - mean) / sqrt(square - mean * mean + 1e-3), 1e-5);
     }
 }
 END_TEST
@@ -185,7 +197,8 @@ START_TEST(the_inverse_times_the_matrix_is_the_identity) {
     const double *root = some_doubles(n * n, 1);
     double *matrix = AMS_NEW(&job->scratch, n * n, double);
     for (size_t at = 0; at < n * n; at++) {
-        matrix[at] = ams_kernels()->dot(root + at / n * n, root + at % n * n, n) + (at / n == at % n);
+        matrix[at] =
+            ams_kernels()->dot(root + at / n * n, root + at % n * n, n) + (at / n == at % n);
     }
     double *inverse = AMS_COPY(&job->scratch, matrix, n * n, double);
     ck_assert(ams_cholesky(inverse, n));

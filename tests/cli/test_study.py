@@ -1,0 +1,75 @@
+"""The main job from the shell: study, then predict, explain and optimize with its model."""
+import csv
+import random
+
+import pytest
+
+COLUMNS = ["--factors", "layer_height_mm:speed_mm_s", "--targets", "uts_mpa"]
+
+
+def read(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+def test_a_study_leaves_a_model_that_the_other_verbs_use(ams, root, tmp_path):
+    wood = root / "examples" / "pla_wood_l25.csv"
+    summary = ams("study", wood, *COLUMNS, "--goals", "max uts_mpa", "--out", "a/b").stdout
+    assert "What to print" in summary and "uts_mpa: layer_height_mm" in summary
+    folder = tmp_path / "a" / "b"
+    best = read(folder / "settings.csv")
+    assert float(best[0]["layer_height_mm"]) <= 0.15
+    assert read(folder / "ranks.csv")[0]["rank_sn"] == "1"
+
+    model = folder / "model.json"
+    assert ams.rows("predict", model, folder / "settings.csv") == best
+    assert ams.rows("optimize", model, "--goals", "max uts_mpa") == best
+    assert ams.rows("explain", model, wood)[0]["factor"] == "layer_height_mm"
+    shap = ams.rows("explain", model, wood, "--table", "shap")
+    assert list(shap[0])[:5] == ["row", "target", "base", "prediction", "layer_height_mm"]
+    ams("fit", wood, *COLUMNS, "--out", "fitted.json")
+    assert (tmp_path / "fitted.json").read_text() == model.read_text()
+
+
+def test_a_second_study_clears_its_own_stale_tables_only(ams, root, tmp_path):
+    study = ["study", root / "examples" / "pla_wood_l25.csv", *COLUMNS, "--kind", "ridge"]
+    ams(*study, "--goals", "max uts_mpa", "--out", "out")
+    (tmp_path / "out" / "pareto.csv").write_text("mine")
+    ams(*study, "--out", "out")
+    assert not (tmp_path / "out" / "settings.csv").exists()
+    assert (tmp_path / "out" / "pareto.csv").read_text() == "mine"
+
+
+def test_noise_gets_a_plain_verdict(ams, tmp_path):
+    noise = random.Random(1)
+    rows = [",".join(f"{noise.random():.3f}" for _ in range(3)) for _ in range(30)]
+    (tmp_path / "noise.csv").write_text("\n".join(["a,b,y", *rows]))
+    done = ams("study", "noise.csv", "--factors", "a,b", "--targets", "y", "--goals", "max y",
+               "--repeats", 2, "--budget", 1000)
+    assert "is a guess" in flat(done.stdout) and "no better than the mean" in done.stderr
+
+
+def test_the_simulated_study_finds_the_true_drivers(ams, root):
+    rows = ams.rows("study", root / "examples" / "cfrc_155.csv", "--factors", "plastic:rings",
+                    "--targets", "uts_mpa", "--repeats", 1, "--table", "importance")
+    assert {row["factor"] for row in rows[:3]} == {"fiber", "fiber_layers", "fiber_angle_deg"}
+
+
+@pytest.mark.parametrize("goals", ["max tension_strenght; min roughness", "min elongation"])
+def test_real_data_gets_only_combinations_that_were_printed(ams, public_data, tmp_path, goals):
+    path = public_data / "data" / "real" / "fdm-kaggle50" / "data.csv"
+    done = ams("study", path, "--factors", "layer_height:fan_speed", "--targets",
+               "roughness,tension_strenght,elongation", "--goals", goals, "--repeats", 1, "--out", "out")
+    for finding in ["fan_speed is fixed by bed_temperature", "print_speed is fixed by layer_height",
+                    "nozzle_temperature is fixed by bed_temperature and material"]:
+        assert finding in flat(done.stdout)
+    advice = ams.rows("optimize", "out/model.json", "--goals", goals, "--top", 500)
+    for tied in (["material", "nozzle_temperature", "bed_temperature", "fan_speed"],
+                 ["layer_height", "print_speed"]):
+        printed = {tuple(row[name] for name in tied) for row in read(path)}
+        for row in read(tmp_path / "out" / "settings.csv") + advice:
+            assert tuple(row[name] for name in tied) in printed
