@@ -48,6 +48,9 @@ static ams_status select_role(Job *job, const Config *config, const Roles *roles
 static ams_status select_sheet_factors(Job *job, Roles *roles) {
     for (size_t j = 0; j < roles->sheet->column_count; j++) {
         size_t column = 0;
+        if (ams_sheet_is_notes(roles->sheet, j)) {
+            continue;
+        }
         AMS_TRY(ams_name_find(job, &roles->columns, roles->sheet->columns[j].name, &column));
         if (!ams_selection_has(&roles->factors, column)) {
             roles->factors.indices[roles->factors.count++] = column;

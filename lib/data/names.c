@@ -34,10 +34,15 @@ ams_status ams_name_find(Job *job, const NameList *list, const char *name, size_
                         ams_join(&job->scratch, list->names, list->count));
     }
     if (matches > 1) {
+        Text positions = {.arena = &job->scratch};
+        for (size_t i = 0; i < list->count; i++) {
+            if (ams_same_name(list->names[i], name)) {
+                ams_text_add_item(&positions, " or ", "#%zu", i + 1);
+            }
+        }
         return AMS_FAIL(job, AMS_ERROR_DATA,
-                        "%s has %zu %ss named '%s'; rename one, or give its position (the first "
-                        "is #%zu)",
-                        list->owner, matches, list->noun, name, *index + 1);
+                        "%s has %zu %ss named '%s'; rename one, or give its position: %s",
+                        list->owner, matches, list->noun, name, ams_text_string(&positions));
     }
     return AMS_OK;
 }

@@ -104,18 +104,24 @@ ams_status ams_factor_from_sheet(Job *job, const ams_table *sheet, size_t column
     return ams_factor_from_labels(job, sheet, column, NULL, sheet->rows, factor);
 }
 
+bool ams_sheet_is_notes(const ams_table *sheet, size_t column) {
+    return ams_is_one_of(sheet->columns[column].name, "note|notes|remark|remarks|comment|comments");
+}
+
 ams_status ams_space_from_sheet(Job *job, const ams_table *sheet, Space *space) {
     NameList columns;
-    *space = (Space){AMS_NEW(&job->scratch, sheet->column_count, Factor), sheet->column_count};
+    *space = (Space){AMS_NEW(&job->scratch, sheet->column_count, Factor), 0};
     AMS_TRY(ams_column_list(job, sheet, &columns));
+    for (size_t j = 0; j < columns.count; j++) {
+        size_t only = 0;
+        if (!ams_sheet_is_notes(sheet, j)) {
+            AMS_TRY(ams_name_find(job, &columns, columns.names[j], &only));
+            AMS_TRY(ams_factor_from_sheet(job, sheet, j, false, &space->factors[space->count++]));
+        }
+    }
     if (space->count == 0) {
         return AMS_FAIL(job, AMS_ERROR_DATA, "%s has no factors; give each one a column",
                         columns.owner);
-    }
-    for (size_t j = 0; j < space->count; j++) {
-        size_t only = 0;
-        AMS_TRY(ams_name_find(job, &columns, columns.names[j], &only));
-        AMS_TRY(ams_factor_from_sheet(job, sheet, j, false, &space->factors[j]));
     }
     return AMS_OK;
 }
@@ -160,6 +166,9 @@ ams_status ams_space_override(Job *job, const Space *known, const ams_table *she
     for (size_t column = 0; column < sheet->column_count; column++) {
         size_t j = 0;
         ams_status status = ams_name_find(job, &factors, sheet->columns[column].name, &j);
+        if (status != AMS_OK && ams_sheet_is_notes(sheet, column)) {
+            continue;
+        }
         if (status != AMS_OK) {
             return AMS_FAIL(job, status, "%s: %s", ams_table_source(sheet), job->message);
         }

@@ -6,6 +6,9 @@
 
 #include "data/space.h"
 
+/* Whether the column holds notes, and so is no factor. */
+bool ams_sheet_is_notes(const ams_table *sheet, size_t column);
+
 /* `as_labels` makes a category even of numbers. */
 ams_status ams_factor_from_sheet(Job *job, const ams_table *sheet, size_t column, bool as_labels,
                                  Factor *factor);

@@ -190,12 +190,14 @@ static size_t better_spaces(const Fit *fits) {
 /* The first dialect that splits as many rows as any keeps in step. */
 static size_t choose_dialect(const Fit *fits) {
     size_t spaces = better_spaces(fits);
-    bool spaces_fit = fits[spaces].numbers > 0 && fits[spaces].run >= 2 &&
+    bool spaces_fit = fits[spaces].numbers >= 2 && fits[spaces].run >= 2 &&
                       2 * fits[spaces].split > fits[spaces].rows;
-    size_t longest = spaces_fit ? fits[spaces].run : 1;
+    size_t longest = 1;
     for (size_t d = TAB; d <= COMMA; d++) {
         longest = ams_max_size(longest, fits[d].run);
+        spaces_fit &= fits[spaces].numbers >= fits[d].numbers;
     }
+    longest = spaces_fit ? ams_max_size(longest, fits[spaces].run) : longest;
     for (size_t d = TAB; d < COMMA; d++) {
         if (fits[d].split >= longest && 2 * fits[d].split >= fits[d].rows) {
             return d;

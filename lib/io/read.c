@@ -23,24 +23,23 @@ typedef struct {
     ColumnStyle style;
 } Source;
 
-static void warn_of_errors(Job *job, const Grid *body, const char *const *cells, const char *name,
-                           Warnings *warnings) {
-    Listed lines = {.text.arena = &job->scratch};
+/* Adds "'speed' (lines 4, 9)" to the list, if the column has any. */
+static void list_errors(const Grid *body, const char *const *cells, const char *name, Text *list) {
+    Listed lines = {.text.arena = list->arena};
     for (size_t i = 0; i < body->count; i++) {
         if (ams_cell_is_error(cells[i])) {
             ams_listed_add(&lines, body->rows[i].line);
         }
     }
     if (lines.count > 0) {
-        ams_warn(warnings, "error_cells",
-                 "%s, column '%s': %zu spreadsheet error%s, read as empty (%s)", body->source, name,
-                 lines.count, ams_plural(lines.count), ams_listed_text(&lines, "line"));
+        ams_text_add_item(list, ", ", "'%s' (%s)", name, ams_listed_text(&lines, "line"));
     }
 }
 
 /* Adds every column that has a name or a cell. */
 static ams_status add_columns(Job *job, const Grid *body, const Header *header, Notation notation,
                               Source *sources, ams_table *table) {
+    Text errors = {.arena = &job->scratch};
     const char **cells = AMS_NEW(&job->scratch, body->count, const char *);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t j = 0; j < body->width; j++) {
@@ -57,10 +56,14 @@ static ams_status add_columns(Job *job, const Grid *body, const Header *header, 
             ams_table_add_raw_column(table, name);
             ams_table_set_unit(table, header->below ? ams_grid_cell(header->below, j) : NULL);
             ams_table_set_unit(table, sources[position].style.unit);
-            warn_of_errors(job, body, cells, name, &table->warnings);
+            list_errors(body, cells, name, &errors);
         }
         AMS_TRY(ams_table_status(table));
         AMS_TRY(ams_job_poll(job));
+    }
+    if (errors.length > 0) {
+        ams_warn(&table->warnings, "error_cells",
+                 "%s: spreadsheet errors were read as empty, in %s", body->source, errors.data);
     }
     return AMS_OK;
 }

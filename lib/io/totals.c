@@ -15,14 +15,15 @@ static const char SURE_WORDS[] =
 static const char LIKELY_WORDS[] =
     "average|media|min|max|minimum|maximum|range|count|sd|s.d|std|cv|cov|overall";
 
-enum { FEWEST_SUMMED = 3, MOST_LABEL_WORDS = 3, LONGEST_WORD = 32 };
+enum { FEWEST_SUMMED = 3, MOST_LABEL_WORDS = 5, LONGEST_WORD = 32 };
 
 typedef enum { LABEL_PLAIN, LABEL_LIKELY, LABEL_SURE } Label;
 
-/* Of a short phrase, such as "Grand total:" or "Std. dev. (MPa)". */
+/* Of a short phrase. "Grand total:" and "Std. dev. (MPa)" are sure; "total failure" is not. */
 static Label classify(const char *text) {
     Label label = LABEL_PLAIN;
-    for (size_t words = 0; *text; words++) {
+    bool has_other_words = false;
+    for (size_t words = 0; *text && *text != '('; words++) {
         char word[LONGEST_WORD] = "";
         size_t length = strcspn(text, " :(");
         if (length >= sizeof word || words == MOST_LABEL_WORDS) {
@@ -31,12 +32,14 @@ static Label classify(const char *text) {
         memcpy(word, text, length);
         if (ams_is_one_of(word, SURE_WORDS) || (label && ams_is_one_of(word, "dev"))) {
             label = LABEL_SURE;
-        } else if (!label && ams_is_one_of(word, LIKELY_WORDS)) {
-            label = LABEL_LIKELY;
+        } else if (ams_is_one_of(word, LIKELY_WORDS)) {
+            label = label ? label : LABEL_LIKELY;
+        } else {
+            has_other_words |= !ams_is_one_of(word, "grand|standard|st|value|values|all");
         }
-        text += length + strspn(text + length, " :(");
+        text += length + strspn(text + length, " :");
     }
-    return label;
+    return label && has_other_words ? LABEL_LIKELY : label;
 }
 
 typedef struct {
@@ -44,10 +47,10 @@ typedef struct {
     size_t column;
 } Caption;
 
-/* A caption stands before the row's figures: first, or just after the cells of its group. */
+/* A caption is sure only at the start of a row; further on, it could be a note or a level. */
 static Caption caption_of(const GridRow *row) {
     size_t numbers = 0;
-    for (size_t j = 0; j + 1 < row->count; j++) {
+    for (size_t j = 0; j < row->count; j++) {
         const char *cell = row->cells[j];
         if (ams_is_numeral(cell)) {
             numbers++;
@@ -55,7 +58,7 @@ static Caption caption_of(const GridRow *row) {
         }
         Label label = classify(cell);
         if (label) {
-            return (Caption){numbers > 0 || j > 1 ? LABEL_LIKELY : label, j};
+            return (Caption){numbers > 0 || j > 1 || row->count == 1 ? LABEL_LIKELY : label, j};
         }
     }
     return (Caption){0};
@@ -121,11 +124,15 @@ static size_t matches(const Ledger *ledger, const GridRow *row, const Moments *c
 }
 
 static bool adds_up(const Ledger *ledger, const GridRow *row, const char *caption) {
-    Statistic statistic = ams_moments_sd;
-    if (strcasestr(caption, "min") || strcasestr(caption, "max")) {
-        statistic = strcasestr(caption, "min") ? lowest_of : highest_of;
-    } else if (strcasestr(caption, "ver") || strcasestr(caption, "media")) {
-        statistic = ams_moments_mean;
+    static const struct {
+        const char *stem;
+        Statistic statistic;
+    } NAMED[] = {{"min", lowest_of},     {"max", highest_of},    {"tot", sum_of},
+                 {"sum", sum_of},        {"sd", ams_moments_sd}, {"std", ams_moments_sd},
+                 {"dev", ams_moments_sd}};
+    Statistic statistic = ams_moments_mean;
+    for (size_t k = 0; k < AMS_LENGTH(NAMED); k++) {
+        statistic = strcasestr(caption, NAMED[k].stem) ? NAMED[k].statistic : statistic;
     }
     return matches(ledger, row, ledger->all, statistic) > 0 ||
            matches(ledger, row, ledger->group, statistic) > 0;
@@ -142,7 +149,8 @@ static bool is_confirmed(Ledger *ledger, const GridRow *row, bool is_last, size_
     bool beside_summary = ledger->group_start == ledger->kept ||
                           (!is_last && caption_of(row + 1).label == LABEL_SURE);
     bool among_numbers = ledger->all[column].count == ledger->kept && ledger->kept > FEWEST_SUMMED;
-    bool is_footer = row->after_gap || (is_last && ledger->kept > 2 * (size_t)FEWEST_SUMMED);
+    bool is_footer = (row->after_gap || (is_last && ledger->kept > 2 * (size_t)FEWEST_SUMMED)) &&
+                     ams_grid_filled(row) > 1;
     return beside_summary || ((among_numbers || is_footer) && column == 0) ||
            adds_up(ledger, row, caption);
 }

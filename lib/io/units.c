@@ -61,7 +61,7 @@ static bool simplify(const char *text, char *simple) {
     static const char *const SIGNS[][2] = {{"²", "2"}, {"³", "3"}, {"µ", "u"}, {"μ", "u"}};
     size_t length = 0;
     for (; *text && length < LONGEST_UNIT; text++) {
-        char letter = *text;
+        char letter = (char)(*text == '_' ? '/' : *text); /* as in strain_mm_mm */
         for (size_t i = 0; i < AMS_LENGTH(SIGNS); i++) {
             if (strncmp(text, SIGNS[i][0], 2) == 0) {
                 letter = *SIGNS[i][1];

@@ -29,7 +29,7 @@ START_TEST(a_wrong_list_is_explained) {
     FAILS(ams_names_select(job, &LIST, "factors", "rum", &selection), AMS_ERROR_DATA,
           "option 'factors'", "did you mean 'run'");
     FAILS(ams_names_select(job, &LIST, "factors", "uts", &selection), AMS_ERROR_DATA,
-          "2 columns named", "#5");
+          "2 columns named", "#5 or #6");
     FAILS(ams_names_select(job, &LIST, "factors", "#8", &selection), AMS_ERROR_DATA, "#1 to #7");
     FAILS(ams_names_select(job, &LIST, "factors", "#0", &selection), AMS_ERROR_DATA, "#1 to #7");
     FAILS(ams_names_select(job, &LIST, "factors", "#3:run", &selection), AMS_ERROR_DATA,

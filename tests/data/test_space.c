@@ -32,6 +32,16 @@ START_TEST(steps_land_on_the_decimals_that_were_written) {
 }
 END_TEST
 
+START_TEST(a_column_of_notes_is_no_factor) {
+    const char *sheet = "Notes,speed\nask Kim,20\n,40\n";
+    Space space = space_of(sheet);
+    ck_assert_uint_eq(space.count, 1);
+    Space narrowed;
+    OK(ams_space_override(job, &space, table_of(sheet), &narrowed));
+    ck_assert_uint_eq(narrowed.factors->level_count, 2);
+}
+END_TEST
+
 START_TEST(a_sample_is_always_allowed) {
     Space space = space_of("a,b,c\n-1..1 step 0.07,0.001..0.002,5\n,,-3\n");
     Random random = ams_random_stream(1, 0);
@@ -71,6 +81,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_sheet_gives_labels_levels_steps_and_ranges);
     tcase_add_test(tests, steps_land_on_the_decimals_that_were_written);
+    tcase_add_test(tests, a_column_of_notes_is_no_factor);
     tcase_add_test(tests, a_sample_is_always_allowed);
     tcase_add_loop_test(tests, a_wrong_sheet_is_explained, 0, AMS_LENGTH(BAD_SHEETS));
     tcase_add_test(tests, an_override_keeps_the_indices_of_labels);

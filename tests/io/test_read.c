@@ -52,7 +52,10 @@ static const struct {
     {"layer height\n0.1\n", "\"layer height\"\n0.1\n", "", ""},
     {"a,b\n1,2\n", "a,b\n1,2\n", "", ""},
     {"a,b\n", "a,b\n", "", ""},
+    {"Tests of May\nBy Kim\nIn room 3\nOn M2\na;b\n1,5;2,5\n", "a,b\n1.5,2.5\n", "", ""},
+    {"nozzle temp c\n190..240 step 5\n", "\"nozzle temp c\"\n\"190..240 step 5\"\n", "", ""},
     /* Around the table. */
+    {"Set,,Measured\nn,h,y\n1,2,3\n", "n,h,y\n1,2,3\n", "", ""},
     {"Report,,\n,,\nmat,layer,uts\n,mm,MPa\nPLA,0.1,21.5\n,,\n\nABS,0.2,30\n,,\n", CLEAN, "", ""},
     {",,,,\n,mat,,layer,uts,\n,PLA,,0.1,21.5,\n,ABS,,0.2,30,\n", CLEAN, "", ""},
     {"Set,Set,Measured\nmat,layer,uts\n-,(mm),[N/mm²]\nPLA,0.1,21.5\nABS,0.2,30\n", CLEAN, "", ""},
@@ -88,6 +91,9 @@ static const struct {
     {"a;b\n1.234;1\n", "a,b\n1234,1\n", "", "decimal=comma"},
     {"a,b\n\"21,825\",1\n22.5,2\n", "a,b\n\"21,825\",1\n22.5,2\n", "", ""},
     /* Summaries. */
+    {"x,m,y\n1,A,2\n3,B,5\n2,Mean,3.5\n", "x,m,y\n1,A,2\n3,B,5\n", "summary_rows", ""},
+    {"x,y,m\n1,2,\n3,5,\n4,7,Total\n", "x,y,m\n1,2,\n3,5,\n", "summary_rows", ""},
+    {"m,y\nclean,1\nslow,4\ntotal failure,2\n", "m,y\nclean,1\nslow,4\ntotal failure,2\n", "", ""},
     {FOUR "Total,105,18\n", FOUR, "summary_rows", ""},
     {FOUR "Average,26.25,4.5\nSD,14.9,1.96\nMax,45,7\n", FOUR, "summary_rows", ""},
     {FOUR ",105,18\n", FOUR, "summary_rows", ""},

@@ -1,0 +1,161 @@
+"""Workbooks and untidy tables, through the verbs. The workbooks are written by openpyxl."""
+import csv
+import datetime
+import pathlib
+import re
+import zipfile
+
+import openpyxl
+import pytest
+
+NAMES = ["mat", "layer", "uts"]
+ROWS = [[mat, layer, 20 + 7 * i % 5 + 30 * layer] for i, (mat, layer) in enumerate(
+    (mat, layer) for mat in ("PLA", "PETG", "0-90") for layer in (0.1, 0.2, 0.3))]
+ROLES = ["--factors", "mat,layer", "--targets", "uts"]
+
+
+def save(sheets, adjust=lambda book: None):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    adjust(book)
+    book.save("t.xlsx")
+    return "t.xlsx"
+
+
+def save_text(rows):
+    with open("t.csv", "w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return "t.csv"
+
+
+def rewrite(path, part, change):
+    with zipfile.ZipFile(path) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    parts[part] = change(parts[part])
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
+        for name, text in parts.items():
+            book.writestr(name, text)
+
+
+@pytest.fixture
+def fit(ams):
+    return lambda path, *options: ["fit", path, *ROLES, "--kind", "linear", "--intervals", "off",
+                                   "--out", "model.json", *options]
+
+
+@pytest.fixture
+def same_as_clean(ams, fit):
+    clean = ams.rows(*fit(save_text([NAMES, *ROWS])))
+    return lambda path, *options: ams.rows(*fit(path, *options)) == clean
+
+
+def test_an_untidy_sheet_gives_the_clean_result(same_as_clean):
+    rows = [["Tests"], [], [None, "MAT ", "layer", "uts"], [None, None, "mm", "MPa"],
+            *([None, mat.lower(), str(layer), uts] for mat, layer, uts in ROWS), [],
+            [None, "Mean", 0.2, 28]]
+    assert same_as_clean(save({"data": rows}))
+
+
+def test_the_sheet_is_found_or_chosen(ams, fit, same_as_clean):
+    other = [NAMES, *([mat, layer, 2 * uts] for mat, layer, uts in ROWS)]
+    path = save({"old": other, "cover": [["Tests of May"], ["Year", 2024]], "May": [NAMES, *ROWS],
+                 "June": other}, lambda book: setattr(book["old"], "sheet_state", "hidden"))
+    assert same_as_clean(path) and "sheet 'May'" in ams(*fit(path)).stderr
+    assert same_as_clean(path, "--sheet", "may") and same_as_clean(path, "--sheet", 3)
+    assert not same_as_clean(path, "--sheet", "June")
+    assert "old, cover, May, June" in ams.error(*fit(path, "--sheet", "July"))
+
+
+def test_a_merged_cell_gives_its_level_to_every_row(same_as_clean):
+    def merge(book):
+        for top in 2, 5, 8:
+            book["data"].merge_cells(f"A{top}:A{top + 2}")
+
+    assert same_as_clean(save({"data": [NAMES, *ROWS]}, merge))
+
+
+def test_cells_are_read_as_they_are_shown(ams, fit):
+    def as_percent(book):
+        for cell in book["data"]["B"]:
+            cell.number_format = "0%"
+
+    rows = [[datetime.date(2024, 3, 1 + i // 3), *row[1:]] for i, row in enumerate(ROWS)]
+    factors = ams.rows(*fit(save({"data": [NAMES, *rows]}, as_percent), "--table", "factors"))
+    assert [row["values"] for row in factors] == [
+        "2024-03-01, 2024-03-02, 2024-03-03", "10, 20, 30"]
+
+
+def test_formulas_give_their_results_or_an_error(ams, fit, same_as_clean):
+    path = save({"data": [NAMES, *ROWS[:-1], [ROWS[-1][0], "=0.1+0.2", ROWS[-1][2]]]})
+    assert "line 10" in ams.error(*fit(path)) and "formula with no result" in ams.error(*fit(path))
+    rewrite(path, "xl/worksheets/sheet1.xml",
+            lambda xml: re.sub("</f><v ?/>|</f><v></v>", f"</f><v>{0.1 + 0.2}</v>", xml))
+    assert same_as_clean(path)
+
+
+def test_rich_text_is_one_label(same_as_clean):
+    path = save({"data": [NAMES, *ROWS]})
+    runs = "<r><t>la</t></r><r><rPr><b/></rPr><t>yer</t></r><rPh><t>guide</t></rPh>"
+    with zipfile.ZipFile(path) as book:
+        (part,) = [name for name in book.namelist() if b"<t>layer</t>" in book.read(name)]
+    rewrite(path, part, lambda xml: xml.replace("<t>layer</t>", runs))
+    assert same_as_clean(path)
+
+
+def test_a_damaged_or_enormous_workbook_is_refused(ams, fit):
+    path = pathlib.Path(save({"data": [NAMES, *ROWS]}))
+    whole = path.read_bytes()
+    path.write_bytes(whole[:len(whole) // 2])
+    assert "damaged" in ams.error(*fit(path))
+    path.write_bytes(whole)
+    rewrite(path, "xl/worksheets/sheet1.xml", lambda xml: xml[:-40])
+    assert "damaged" in ams.error(*fit(path))
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
+        with book.open("xl/workbook.xml", "w") as part:
+            for _ in range(513):
+                part.write(b" " * 2**20)
+    assert "limit of 512 MiB" in ams.error(*fit(path))
+
+
+def test_too_many_rows_are_refused(ams, fit):
+    pathlib.Path("t.csv").write_text("a,b\n" + "1,2\n" * 2_000_000)
+    assert "limit of 2000000 rows" in ams.error(*fit("t.csv"))
+
+
+@pytest.mark.parametrize("encoding", ["windows-1252", "utf-16"])
+def test_another_encoding_needs_its_option(ams, fit, same_as_clean, encoding):
+    text = "Prüfung\n" + pathlib.Path("t.csv").read_text()
+    pathlib.Path("t.csv").write_text(text, encoding=encoding)
+    assert "--encoding" in ams.error(*fit("t.csv"))
+    assert same_as_clean("t.csv", "--encoding", encoding)
+
+
+def test_predictions_open_safely_and_read_back(ams, fit):
+    ams(*fit(save_text([NAMES, *(["=A1" if mat == "PLA" else mat, *rest] for mat, *rest in ROWS)])))
+    ams("predict", "model.json", "t.csv", "--out", "out.csv")
+    first = list(csv.DictReader(open("out.csv")))
+    assert {row["mat"] for row in first} == {"'=A1", "PETG", "0-90"}
+    assert ams.rows("predict", "model.json", "out.csv") == first
+
+
+def test_a_real_workbook_goes_through_a_study(ams, public_data):
+    path = public_data / "data/real/lpbf-density/dataset.xlsx"
+    (target,) = ams.rows("study", path, "--factors", "Material:D50 μm", "--targets", "RD (%)",
+                         "--kind", "ridge", "--out", "study", "--table", "targets")
+    densities = [row[12] for row in openpyxl.load_workbook(path)["data"].values][1:]
+    assert int(target["specimens"]) == len(densities) == 1579
+    assert float(target["mean"]) == pytest.approx(sum(densities) / 1579, rel=1e-12)
+
+
+def test_every_row_of_a_real_sparse_table_is_accounted_for(ams, public_data):
+    path = public_data / "data/real/lpbf-alsi10mg/LPBF AlSi10Mg datasheet.csv"
+    study = ["study", path, "--factors", "power:thickness", "--out", "study", "--targets"]
+    assert "#8 or #21" in ams.error(*study, "UTS")
+    dropped = ams.rows(*study, "#21", "--table", "dropped")
+    rows = list(enumerate(csv.reader(open(path)), start=1))[3:]
+    assert [int(row["line"]) for row in dropped] == [
+        line for line, row in rows if not all([row[20], *row[29:33]])]
