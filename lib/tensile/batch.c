@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_FAILURES_TOLD = 5, MOST_CURVES_IN_FILE = 1000 };
+enum { MOST_FAILURES_TOLD = 5 };
 
 typedef struct {
     Logbook *log;
@@ -71,17 +71,20 @@ static const char *distinct_name(Job *job, Batch *batch, const char *name, const
     return distinct;
 }
 
+/* What the file calls a test. A bare number is only its turn, and no id. */
+static const char *inner_id(const Recording *test, const char *stated, bool is_one_of_several) {
+    if (is_one_of_several && *test->label && !ams_is_numeral(test->label)) {
+        return test->label;
+    }
+    return !*stated && is_one_of_several && test->grid->sheet ? test->grid->sheet : stated;
+}
+
 static ams_status add_specimen(Job *job, Batch *batch, const Recording *test, Specimen specimen,
                                Identity identity) {
     Sizes sizes[4] = {{0}, {0}, ams_sizes_of_options(batch->log->config), {0}};
     const char *inner = "";
     AMS_TRY(ams_sizes_of_file(job, test, &sizes[3], &inner));
-    if (identity.is_one_of_several && !ams_is_numeral(test->label)) {
-        inner = *test->label                   ? test->label
-                : *inner || !test->grid->sheet ? inner
-                                               : test->grid->sheet;
-    }
-    identity.inner = ams_id_key(&job->scratch, inner);
+    identity.inner = ams_id_key(&job->scratch, inner_id(test, inner, identity.is_one_of_several));
     size_t row = ams_roster_find(&batch->dimensions, &identity);
     size_t run = ams_roster_find(&batch->runs, &identity);
     if (row != AMS_NOT_FOUND) {
@@ -110,10 +113,6 @@ static ams_status find_tests(Job *job, const Config *config, const char *path, R
     AMS_TRY(ams_grids_load(job, path, config, true, NULL, &grids));
     for (size_t g = 0; g < grids.count; g++) {
         AMS_TRY(ams_recordings_find(job, config, &grids.items[g], tests));
-    }
-    if (tests->count > MOST_CURVES_IN_FILE) {
-        return AMS_FAIL(job, AMS_ERROR_DATA, "it has more than the limit of %d curves; divide it",
-                        MOST_CURVES_IN_FILE);
     }
     if (tests->count == 0 && tests->likeliest.count > 0) {
         return AMS_FAIL(

@@ -229,7 +229,7 @@ static ams_status pick_best(Job *job, const Channels *channels, const Side *side
 
 /* A strain with no unit is a ratio. Brackets may name its source, or a unit that is not known. */
 static bool is_bare_strain(const char *name) {
-    const char *note = strpbrk(name, "%([");
+    const char *note = strpbrk(name, "%([/");
     return ams_mentions(name, TERM_STRAIN) &&
            (!note || ams_mentions(note, TERM_STRAIN) || ams_mentions(note, TERM_TRAVEL) ||
             ams_mentions(note, TERM_CROSSHEAD) || ams_mentions(note, TERM_EXTENSOMETER));

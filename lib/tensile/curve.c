@@ -216,12 +216,14 @@ static void measure(const Record *record, const Method *method, Properties *foun
     const Curve *curve = record->curve;
     size_t trusted = find_reversal(record, find_stall(record));
     bool slips = trusted <= record->last;
-    bool is_broken = record->last + 1 < curve->count || ends_in_a_drop(record);
+    size_t last = before_recoil(record);
+    /* A fracture is over in an instant; a machine unloads a specimen over many samples. */
+    bool was_unloaded = record->last - last > ams_max_size((last - record->start) / 10, 5);
+    bool is_broken = record->last + 1 < curve->count ? !was_unloaded : ends_in_a_drop(record);
     Elastic elastic = ams_elastic_find(
         curve, record->start, ams_min_size(trusted, record->peak + 1), record->strength, method);
     double modulus = elastic.line.slope;
     double yield = isnan(modulus) ? NAN : find_yield(record, &elastic, method->offset, trusted);
-    size_t last = before_recoil(record);
     double last_strain = slips ? NAN : 100 * (curve->strain[last] - elastic.origin);
     *found = (Properties){
         .values = {[PROPERTY_MODULUS] = modulus,

@@ -10,7 +10,8 @@ enum { FEWEST_IN_WINDOW = 3, FEWEST_IN_STRETCH = 5, STRETCH_STARTS = 20 };
 
 static const double STRETCH_STEP = 0.02;     /* of the strength, between one start and the next */
 static const double SMALLEST_TOE = 2.5e-4;   /* of strain: half way to the usual window */
-static const double LARGEST_ERROR = 0.015;   /* of a modulus, before its window is widened */
+static const double LARGEST_ERROR = 0.02;    /* of a modulus, before its window is widened */
+static const double LONGEST_TOE = 0.05;      /* of strain under load */
 static const double WINDOW_TOLERANCE = 1e-9; /* keeps a sample that lies on the window's edge */
 
 size_t ams_first_reaching(const double *values, size_t first, size_t end, double level) {
@@ -56,6 +57,12 @@ static double sure_slope(Line line) {
     return line.slope * (1 - 3 * line.error);
 }
 
+/* A rubber stiffens as it stretches. That is no toe: it lasts too long, and under real load. */
+static bool follows_stiffening(const Rise *rise, Line line) {
+    size_t loaded = ams_min_size(at_share(rise, STRETCH_STEP), rise->end - 1);
+    return line.slope > 0 && line.foot - rise->curve->strain[loaded] > LONGEST_TOE;
+}
+
 /* The steepest straight stretch, among bands of stress that start in the lower part of the rise. */
 static Line steepest_stretch(const Rise *rise, size_t fewest) {
     static const double HEIGHTS[] = {0.3, 0.2, 0.1};
@@ -73,6 +80,24 @@ static Line steepest_stretch(const Rise *rise, size_t fewest) {
         }
     }
     return best;
+}
+
+/* With few samples, five of them reach round the bend; three will do if they lie on a line. */
+static Line straight_part(const Rise *rise) {
+    Line stretch = steepest_stretch(rise, FEWEST_IN_STRETCH);
+    if (follows_stiffening(rise, stretch)) {
+        return ams_line_fit(rise->curve, rise->start, rise->start + FEWEST_IN_STRETCH);
+    }
+    if (stretch.slope > 0 && stretch.error <= 1e-2) {
+        return stretch;
+    }
+    Line shortest = steepest_stretch(rise, FEWEST_IN_WINDOW);
+    if (!(shortest.slope > 0) && rise->start > 0 && rise->start + 2 <= rise->end) {
+        Line from_zero = ams_line_fit(rise->curve, rise->start - 1, rise->start + 2);
+        shortest = from_zero.error < 1e-2 ? from_zero : shortest;
+    }
+    return !(stretch.slope > 0) || (shortest.slope > 0 && shortest.error < 1e-3) ? shortest
+                                                                                 : stretch;
 }
 
 /* Where the stress last leaves zero or, if the record starts under load, its first strain. That
@@ -142,7 +167,8 @@ static Line widen(const Rise *rise, Line window) {
         wider = ams_line_fit(rise->curve, wider.first, end);
     }
     bool helps = wider.error <= fmax(LARGEST_ERROR, 0.5 * window.error);
-    return helps && fabs(wider.slope / window.slope - 1) < 4 * window.error ? wider : window;
+    return helps && fabs(wider.slope / window.slope - 1) < fmax(4 * window.error, 0.25) ? wider
+                                                                                        : window;
 }
 
 static void place_window(const Rise *rise, Line stretch, const Method *method, Elastic *elastic) {
@@ -170,11 +196,7 @@ static void place_window(const Rise *rise, Line stretch, const Method *method, E
 Elastic ams_elastic_find(const Curve *curve, size_t start, size_t end, double strength,
                          const Method *method) {
     Rise rise = {curve, start, end, strength};
-    Line stretch = steepest_stretch(&rise, FEWEST_IN_STRETCH);
-    Line shortest = steepest_stretch(&rise, FEWEST_IN_WINDOW);
-    if (!(stretch.slope > 0) || (shortest.error < 1e-3 && stretch.error > 1e-2)) {
-        stretch = shortest; /* few samples, and five of them reach round the bend */
-    }
+    Line stretch = straight_part(&rise);
     Elastic elastic = {start, first_origin(&rise, stretch), .line = stretch};
     if (method->corrects_toe && has_toe(curve, stretch, elastic.origin)) {
         elastic.origin = stretch.foot;

@@ -4,6 +4,7 @@
 #include "stats/moments.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Columns in which replicates of one setting differ. */
 static const char BOOKKEEPING[] =
@@ -115,24 +116,30 @@ static const char *id_of(Arena *arena, const Join *join, size_t run) {
     return *id ? id : ams_format(arena, "row %zu", run + 1);
 }
 
+static void put_unmatched(ams_table *table, const char *kind, const char *name, Text *names) {
+    ams_table_put_text(table, kind);
+    ams_table_put_text(table, name);
+    ams_text_add_item(names, ", ", "%s", name);
+}
+
 static ams_status name_unmatched(Job *job, const Join *join, const size_t *run_of,
                                  ams_result *result) {
     ams_table *table = ams_result_add(result, "unmatched", SHOW_ON_REQUEST,
                                       "curves without a run, and runs without a curve");
     Text curves = {.arena = &job->scratch};
     Text runs = {.arena = &job->scratch};
-    size_t matched = join->specimens->rows;
+    size_t matched = 0;
     ams_table_add_columns(table, "kind name");
-    for (size_t k = 0; k < join->specimens->rows + join->pair_count; k++) {
-        bool is_curve = k < join->specimens->rows;
-        const Pair *pair = is_curve ? NULL : &join->pairs[k - join->specimens->rows];
-        if ((is_curve ? run_of[k] : pair->specimen) == AMS_NOT_FOUND) {
-            const char *name = is_curve ? ams_table_text(join->specimens, k, 0)
-                                        : id_of(&job->scratch, join, pair->run);
-            ams_table_put_text(table, is_curve ? "curve" : "run");
-            ams_table_put_text(table, name);
-            ams_text_add_item(is_curve ? &curves : &runs, ", ", "%s", name);
-            matched -= is_curve;
+    for (size_t s = 0; s < join->specimens->rows; s++) {
+        if (run_of[s] == AMS_NOT_FOUND) {
+            put_unmatched(table, "curve", ams_table_text(join->specimens, s, 0), &curves);
+        }
+    }
+    for (const Pair *pair = join->pairs; pair < join->pairs + join->pair_count; pair++) {
+        if (pair->specimen == AMS_NOT_FOUND) {
+            put_unmatched(table, "run", id_of(&job->scratch, join, pair->run), &runs);
+        } else {
+            matched++;
         }
     }
     const char *source = ams_table_source(join->sheet);
@@ -235,9 +242,25 @@ static const Pair *first_of_setting(const Join *join, size_t setting) {
     return pair;
 }
 
+/* Every flag of the setting's specimens, since a mean may lack some of them. */
+static const char *merged_flags(Arena *arena, const Join *join, size_t setting) {
+    Text merged = {.arena = arena};
+    for (const Pair *pair = join->pairs; pair < join->pairs + join->pair_count; pair++) {
+        const char *own = ams_table_text(join->specimens, pair->specimen, 1 + PROPERTY_COUNT);
+        const char **flags = NULL;
+        size_t count = own && pair->setting == setting ? ams_split(arena, own, ' ', &flags) : 0;
+        for (size_t k = 0; k < count; k++) {
+            if (!strstr(ams_text_string(&merged), flags[k])) {
+                ams_text_add_item(&merged, " ", "%s", flags[k]);
+            }
+        }
+    }
+    return ams_text_string(&merged);
+}
+
 static void put_means(Arena *arena, const Join *join, ams_result *result) {
     ams_table *table = add_dataset(join, result, "the run sheet, with the means of each setting");
-    ams_table_add_columns(table, "specimens");
+    ams_table_add_columns(table, "specimens flags");
     for (size_t setting = 0; setting < join->setting_count; setting++) {
         for (size_t k = 0; k < join->carried.count; k++) {
             put_merged_cell(arena, join, first_of_setting(join, setting), join->carried.indices[k],
@@ -248,6 +271,7 @@ static void put_means(Arena *arena, const Join *join, ams_result *result) {
             ams_table_put_number(table, ams_moments_mean(&moments));
         }
         ams_table_put_count(table, property_moments(join, setting, PROPERTY_STRENGTH).count);
+        ams_table_put_text(table, merged_flags(arena, join, setting));
     }
 }
 

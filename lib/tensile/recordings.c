@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_TESTS_IN_FILE = 1000 };
+
 /* Blocks under the same heading, as one table. */
 typedef struct {
     Job *job;
@@ -115,6 +117,7 @@ static ams_status gather_rows(Stack *stack) {
     for (const Block *block = blocks + stack->first_block; block < blocks + stack->end_block;
          block++) {
         const GridRow *first = &stack->grid->rows[block->first];
+        size_t fields = (block->names ? block->names : first)->fields;
         bool is_interrupted = true;
         for (const GridRow *row = first; row < stack->grid->rows + block->end; row++) {
             if (!has_a_number(row) || (row->count < first->count && ams_is_word(row->cells[0]) &&
@@ -122,10 +125,11 @@ static ams_status gather_rows(Stack *stack) {
                 is_interrupted = true;
                 continue;
             }
-            size_t fields = ams_max_size(first->fields, block->names ? block->names->fields : 0);
+
             if (!body->sheet && row->count > fields) {
                 return AMS_FAIL(stack->job, AMS_ERROR_DATA,
-                                "line %zu has more cells than the lines before it; correct it",
+                                "line %zu has more cells than its heading; name every column, and "
+                                "put quotes around a decimal comma",
                                 row->line);
             }
             body->rows[body->count] = *row;
@@ -247,6 +251,10 @@ static const char *label_of(const Stack *stack, const Recording *test, const Cha
 static ams_status add_test(const Stack *stack, const Channels *group, const Channel *identity,
                            size_t first, size_t end, Recordings *recordings) {
     Arena *arena = &stack->job->scratch;
+    if (recordings->count == MOST_TESTS_IN_FILE) {
+        return AMS_FAIL(stack->job, AMS_ERROR_DATA,
+                        "it has more than the limit of %d curves; divide it", MOST_TESTS_IN_FILE);
+    }
     Recording test = {
         stack->grid,
         stack->notation,

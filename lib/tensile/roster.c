@@ -5,6 +5,8 @@
 #include <ctype.h>
 #include <string.h>
 
+enum { MOST_IDS = 10000 };
+
 static bool is_part(char byte) {
     return isalnum((unsigned char)byte) || byte & 0x80 || byte == '+';
 }
@@ -56,6 +58,10 @@ ams_status ams_roster_open(Job *job, const Config *config, const char *option, R
     *roster = (Roster){.table = ams_config_table(config, option)};
     if (!roster->table) {
         return AMS_OK;
+    }
+    if (roster->table->rows > MOST_IDS) {
+        return AMS_FAIL(job, AMS_ERROR_DATA, "option '%s': %s has more than the limit of %d rows",
+                        option, ams_table_source(roster->table), MOST_IDS);
     }
     roster->keys = AMS_NEW(arena, roster->table->rows, const char *);
     AMS_TRY(ams_column_list(job, roster->table, &columns));

@@ -9,7 +9,8 @@ static const double LARGEST_READING = 1e30;
 
 /* Beyond these, the unit of strain is more likely wrong than the material remarkable. */
 static const double LARGEST_HALF_LOAD_STRAIN = 0.1;
-static const double LARGEST_MODULUS = 1.2e6; /* diamond's */
+static const double SMALLEST_LAST_STRAIN = 0.1; /* percent */
+static const double LARGEST_MODULUS = 1.2e6;    /* diamond's */
 
 static ams_status read_method(Job *job, const Config *config, Method *method) {
     *method = (Method){.modulus = (ModulusMethod)ams_config_size(config, "modulus"),
@@ -149,8 +150,9 @@ static bool has_suspect_unit(const Channel *deformation, const Curve *curve,
     size_t i = ams_first_reaching(curve->stress, found->elastic.start, found->last, half);
     bool is_limp = curve->strain[i] - found->elastic.origin > LARGEST_HALF_LOAD_STRAIN &&
                    (!*deformation->unit_text || found->last_strain > 100);
-    return deformation->unit.scale == 1 ? is_limp
-                                        : found->values[PROPERTY_MODULUS] > LARGEST_MODULUS;
+    bool is_rigid = found->values[PROPERTY_MODULUS] > LARGEST_MODULUS ||
+                    found->last_strain < SMALLEST_LAST_STRAIN;
+    return deformation->unit.scale == 1 ? is_limp : is_rigid;
 }
 
 static void put_sourced(ams_table *table, Sourced size) {

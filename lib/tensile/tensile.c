@@ -94,10 +94,12 @@ static ams_status analyse_files(Job *job, const char *const *paths, size_t count
                                 const ams_options *options, ams_result *result) {
     Config config;
     Logbook log;
-    for (size_t i = 0; i < count || i == 0; i++) {
-        if (i == count || !paths[i]) {
-            return AMS_FAIL(job, AMS_ERROR_ARGUMENT, "ams_tensile_files: paths[%zu] is missing", i);
-        }
+    size_t given = 0;
+    while (given < count && paths[given]) {
+        given++;
+    }
+    if (given == 0 || given < count) {
+        return AMS_FAIL(job, AMS_ERROR_ARGUMENT, "ams_tensile_files: paths[%zu] is missing", given);
     }
     AMS_TRY(ams_config_resolve(job, &ams_tensile_action, NULL, options, &config));
     if (!ams_config_given(&config, "runs") &&

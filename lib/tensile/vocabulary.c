@@ -20,7 +20,7 @@ static const char *const STEMS[TERM_COUNT] = {
                        "nominal|nominell|=abs|ストローク",
     [TERM_TIME] = "time|zeit|temps|tiempo|tempo|czas|ремя|時間|时间",
     [TERM_TRUE] = "true|wahre|vraie|hencky|logarithm",
-    [TERM_NOT_CHANNEL] = "=max|maxim|peak|ultimate|break|bruch|yield|modul|strength|=at|=bei|rate|"
+    [TERM_NOT_CHANNEL] = "max|peak|ultimate|break|bruch|yield|modul|strength|=at|=bei|=rate|"
                          "speed|command|setpoint|target|error|transverse|lateral|quer|poisson|"
                          "plastic|width|thickness|diameter|gauge length|gage length|preload",
     [TERM_SPECIMEN] = "specimen|sample|probe|coupon|prouvette|probeta|provino|bki",
@@ -76,13 +76,29 @@ const char *ams_unbracketed(Arena *arena, const char *text) {
     return has_brackets ? ams_copy_trimmed(arena, text + 1, length - 2) : text;
 }
 
-/* The longest end of the name that is a unit, after a space or other mark; else NULL. */
-static const char *find_unit(const char *text) {
-    for (const char *mark = text; *mark && (mark = strpbrk(mark + 1, " _/,(["));) {
-        const char *unit = mark + (*mark != '(' && *mark != '[');
-        bool is_bare = unit != mark && *unit != '(' && *unit != '[';
-        bool is_index = is_bare && (isdigit((unsigned char)*unit) || *unit == '-');
-        if (!is_index && strncasecmp(unit, "in ", 3) != 0 && ams_unit_find(unit).quantity) {
+/* Whether what stands before `mark` is a unit too, so that only part of one would follow. */
+static bool divides_a_unit(Arena *arena, const char *text, const char *mark) {
+    const char *word = mark;
+    while (word > text && !strchr(" _/", word[-1])) {
+        word--;
+    }
+    return *mark == '/' && word > text &&
+           ams_unit_find(ams_copy_trimmed(arena, word, (size_t)(mark - word))).quantity;
+}
+
+/* The longest end of the name that is a unit, after a space or other mark; else NULL. Brackets at
+ * the end hold a whole unit or none: "(10 N)" is not newtons. */
+static const char *find_unit(Arena *arena, const char *text) {
+    size_t length = strlen(text);
+    if (length > 0 && strchr(")]", text[length - 1])) {
+        const char *open = strrchr(text, text[length - 1] == ')' ? '(' : '[');
+        return open && open > text && ams_unit_find(open).quantity ? open : NULL;
+    }
+    for (const char *mark = text; *mark && (mark = strpbrk(mark + 1, " _/,%"));) {
+        const char *unit = mark + (*mark != '%');
+        bool is_index = isdigit((unsigned char)*unit) || *unit == '-';
+        if (!is_index && strncasecmp(unit, "in ", 3) != 0 && ams_unit_find(unit).quantity &&
+            !divides_a_unit(arena, text, mark)) {
             return unit;
         }
     }
@@ -93,7 +109,7 @@ Labelled ams_split_unit(Arena *arena, const char *text) {
     size_t length = strlen(text);
     length -= length > 0 && text[length - 1] == ':';
     text = ams_copy_trimmed(arena, text, length);
-    const char *unit = find_unit(text);
+    const char *unit = find_unit(arena, text);
     if (!unit) {
         return (Labelled){text, ""};
     }

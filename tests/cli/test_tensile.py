@@ -45,12 +45,15 @@ LAYOUTS = {
     "units in names": ("force_kn,extension_mm\n" + lines("{kn},{mm}"), SIZES),
     "imperial": ("Load [lbf];Position [in]\n" + lines("{lbf};{inch}"), SIZES),
     "stress and ratio": ("strain,stress_ksi\n" + lines("{ratio},{ksi}"), []),
+    "joined units": ("strain_mm_mm,stress_n_mm2\n" + lines("{ratio},{mpa}"), SIZES),
+    "bare percent": ("Strain%,F/kN\n" + lines("{pct},{kn}"), SIZES),
     "true alone": ("True strain,True stress (MPa)\n" + lines("{true_e},{true_s}"), []),
     "engineering first": ("True strain,True stress (MPa),Strain (%),Stress (MPa)\n"
                           + lines("{true_e},{true_s},{pct},{mpa}"), []),
     "preamble and footer": (
         'Width,10,mm\nFinal width,8,mm\nThickness (mm):,4\nGauge length = 50 mm\n\nTime,Extension,'
-        'Load\n(s),(mm),(N)\n' + lines('"{t}","{mm}","{n}"') + "\nMaximum load,1600,N\nMean,1,2\n", []),
+        'Load\n(s),(mm),(N)\n' + lines('"{t}","{mm}","{n}"')
+        + "\nMaximum load,1600,N\nMean,1,2\n", []),
     "decimal commas": (
         'Probenbreite b0;"10,0";mm\nProbendicke a0;4;mm\nEinspannlänge;5;cm\nWeg;Kraft\nmm;kN\n'
         + lines('"{mm}";"{kn}"').replace(".", ","), []),
@@ -59,8 +62,10 @@ LAYOUTS = {
         "1,10,4,50,1600,5\n\nDisplacement,Force\n(mm),(N)\n" + lines("{mm},{n}"), []),
     "spaces": ("Gauge length: 50 mm\nArea: 40 mm^2\nTime (s) Travel (mm) Load (N)\n"
                + lines(" {t:8.3f} {mm:10.5f} {n:12.4f}"), []),
-    "noisy extensometer": ("Crosshead (mm),Load (N),Strain 1 (%)\n" + lines("{mm},{n},{noise}"), SIZES),
-    "extensometer first": ("Position (mm),Load (N),Extensometer (mm)\n" + lines("{far},{n},{mm}"), SIZES),
+    "noisy extensometer": (
+        "Crosshead (mm),Load (N),Strain 1 (%)\n" + lines("{mm},{n},{noise}"), SIZES),
+    "extensometer first": (
+        "Position (mm),Load (N),Extensometer (mm)\n" + lines("{far},{n},{mm}"), SIZES),
     "repeated heading": ("".join(
         ("\nData Header:\tTime:\t20.5\ts\n" + TIMED if i % 100 == 0 else "") + line
         for i, line in enumerate(lines("{t}\t{mm}\t{n}").splitlines(True))), SIZES),
@@ -138,8 +143,10 @@ def test_the_choice_is_shown_and_the_crosshead_flagged(ams):
     ("a,b\n" + lines("{n},{mm}"), SIZES, ["#1 a, #2 b", "--force-column"]),
     ("Load (N),Strain (%)\n0,0\n10,0.1\n2O,0.2\n30,0.3\n", SIZES, ["line 4", "'2O'"]),
     ("Load (N),Strain (%)\n0,0\n10,0.1\nerr,0.2\n30,0.3\n", SIZES, ["line 4", "'err'"]),
+    ("Load (10 N),Strain (%)\n" + lines("{n},{pct}"), SIZES, ["--force-unit"]),
+    ("Load (N),Strain (%)\n" + lines("{n},{pct}").replace(".", ","), SIZES, ["decimal comma"]),
     ("Just some notes\n", SIZES, ["no curve"]),
-], ids=range(11))
+], ids=range(13))
 def test_what_is_unclear_is_refused_with_the_cure(ams, text, options, phrases):
     message = ams.error("tensile", write("a.csv", text), *options)
     assert all(phrase in message for phrase in ["a.csv", *phrases]), message
@@ -225,7 +232,8 @@ def test_damaged_files_are_read_or_reported(ams):
             rows.insert(draw.randrange(min(len(rows), 12)), line[draw.randrange(3):])
         write(f"curves/f{i}x.csv", "\n".join(rows))
     run = ["tensile", "curves", *SIZES, "--table"]
-    assert len({row["file"] for table in ("details", "failed") for row in ams.rows(*run, table)}) == 300
+    rows = ams.rows(*run, "details") + ams.rows(*run, "failed")
+    assert len({row["file"] for row in rows}) == 300
 
 
 @pytest.fixture
@@ -268,8 +276,10 @@ def test_real_faults_are_flagged(ams, real, public_data):
         [3196.2, 3051.7, 2886.6, 2991.4], abs=0.05)
     assert ["slip" in row["flags"] for row in real("bluehill-multi")] == [False, False, True, False]
     (polish,) = real("bluehill-polish", "--encoding", "windows-1250")
-    assert (polish["flags"], polish["strain_at_break_pct"], polish["toughness_mpa"]) == ("slip", "", "")
+    assert polish["flags"] == "slip"
+    assert polish["strain_at_break_pct"] == polish["toughness_mpa"] == ""
     assert "crosshead_strain" in real("mts-testsuite", *SIZES)[0]["flags"]
     text, workbook = real("bluehill-plain", *SIZES)
     assert list(text.values())[1:] == list(workbook.values())[1:]
-    assert "--encoding" in ams.error("tensile", public_data / "data/tensile/zwick-results/example.csv")
+    legacy = public_data / "data/tensile/zwick-results/example.csv"
+    assert "--encoding" in ams.error("tensile", legacy)

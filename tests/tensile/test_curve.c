@@ -144,6 +144,25 @@ START_TEST(a_record_breaks_only_if_it_ends_in_a_steep_drop) {
 }
 END_TEST
 
+START_TEST(the_stiffening_of_a_rubber_is_not_a_toe) {
+    for (int i = 0; i <= 10000; i++) { /* neo-Hookean with a modulus of 3, then an upturn */
+        double stretch = 1 + 0.0004 * i;
+        add_point(0.04 * i, (stretch - pow(stretch, -2)) * (1 + pow((stretch - 1) / 2, 4)));
+    }
+    snap();
+    HAS(analyse(""), "modulus_mpa", 3, 0.02);
+    HAS(analyse(""), "strain_at_break_pct", 400, 0.05);
+}
+END_TEST
+
+START_TEST(unloading_is_not_a_break) {
+    line_to(2, 40, 200);
+    line_to(4, 40, 200);
+    line_to(2, 0, 200);
+    FLAGS(analyse(""), "unbroken");
+}
+END_TEST
+
 START_TEST(a_metal_that_yields_early_keeps_its_modulus) {
     double yield = (const double[]){80, 250, 420}[_i];
     line_to(yield / 2000, yield, 40);
@@ -274,6 +293,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_chord_and_a_fit_follow_their_formulas);
     tcase_add_test(tests, the_break_is_the_last_drop_and_a_drop_is_no_yield);
     tcase_add_test(tests, a_record_breaks_only_if_it_ends_in_a_steep_drop);
+    tcase_add_test(tests, the_stiffening_of_a_rubber_is_not_a_toe);
+    tcase_add_test(tests, unloading_is_not_a_break);
     tcase_add_loop_test(tests, a_metal_that_yields_early_keeps_its_modulus, 0, 3);
     tcase_add_loop_test(tests, strain_that_runs_backwards_or_sticks_is_a_slip, 0, 2);
     tcase_add_test(tests, a_sparse_window_and_a_wrong_unit_are_flagged);
