@@ -157,7 +157,7 @@ static void deal_by_interactions(const ams_design *design, Random *random, Speci
 static ams_status try_interactions(Job *job, const Dealing *dealing, Random *random,
                                    ams_design *design) {
     Sheet *sheet = &design->sheet;
-    size_t tries = ams_min_size(MOST_PATTERNS, PATTERN_WORK / (sheet->count * sheet->count));
+    size_t tries = (size_t)fmin(MOST_PATTERNS, PATTERN_WORK / ams_square((double)sheet->count));
     double least = tries > 0 ? cost_of(dealing, sheet->specimens, sheet->blocks) : INFINITY;
     for (size_t attempt = 0; attempt < tries && isfinite(least); attempt++) {
         AMS_TRY(ams_job_poll(job));

@@ -109,7 +109,7 @@ static void judge_fit(const Request *request, Fit *fit) {
         size_t levels = factor_at(request, k)->level_count;
         size_t column = fit->columns.indices[k];
         size_t room = column < fit->array.count ? fit->array.columns[column].levels : 0;
-        if (room < levels) {
+        if (room == 0 || room < levels) {
             return;
         }
         widest = ams_max_size(widest, levels);
@@ -143,7 +143,7 @@ static bool is_better(const Fit *a, const Fit *b) {
            (a->dummies != b->dummies ? a->dummies < b->dummies : a->spare_levels < b->spare_levels);
 }
 
-static ams_status refuse(const Request *request, const char *fitting) {
+static void say_why_none_fits(const Request *request, const char *fitting) {
     Job *job = request->plan->job;
     Text levels = {.arena = &job->scratch};
     for (size_t k = 0; k < request->varied.count; k++) {
@@ -151,12 +151,11 @@ static ams_status refuse(const Request *request, const char *fitting) {
     }
     const char *arrays =
         request->runs ? ams_format(&job->scratch, " of %zu runs", request->runs) : "";
-    return AMS_FAIL(job, AMS_ERROR_DATA,
-                    "no orthogonal array%s holds factors with %s levels%s. %s%s; the kinds lhs and "
-                    "d_optimal take any number of runs",
-                    arrays, ams_text_string(&levels),
-                    request->named.count ? " in those columns" : "",
-                    *fitting ? "These do: " : "Use fewer factors or levels", fitting);
+    ams_job_say(job,
+                "no orthogonal array%s holds factors with %s levels%s. %s%s; the kinds lhs and "
+                "d_optimal take any number of runs",
+                arrays, ams_text_string(&levels), request->named.count ? " in those columns" : "",
+                *fitting ? "These do: " : "Use fewer factors or levels", fitting);
 }
 
 static ams_status choose_array(const Request *request, Fit *best) {
@@ -176,7 +175,11 @@ static ams_status choose_array(const Request *request, Fit *best) {
         }
     }
     AMS_TRY(ams_arena_status(scratch));
-    return best->fits ? AMS_OK : refuse(request, ams_text_string(&fitting));
+    if (!best->fits) {
+        say_why_none_fits(request, ams_text_string(&fitting));
+        return AMS_ERROR_DATA;
+    }
+    return AMS_OK;
 }
 
 /* The first columns are the textbook layout. Others replace them only for a clear gain: main
@@ -195,25 +198,36 @@ static ams_status improve_columns(Job *job, Fit *fit) {
     return AMS_OK;
 }
 
+static void warn_of_dummies(const Plan *plan, const Factor *factor, size_t room) {
+    Text repeated = {.arena = &plan->job->scratch};
+    for (size_t level = 0; level < room % factor->level_count; level++) {
+        ams_text_add_item(&repeated, ", ", "%s",
+                          ams_factor_text(repeated.arena, factor, ams_factor_level(factor, level)));
+    }
+    if (repeated.length > 0) {
+        ams_warn(plan->warnings, "dummy_levels",
+                 "%s has %zu levels in a column of %zu, so it is more often at %s; list first the "
+                 "levels that matter most",
+                 factor->name, factor->level_count, room, repeated.data);
+    }
+}
+
 static void describe(const Request *request, const Fit *fit) {
     Plan *plan = request->plan;
     Arena *scratch = &plan->job->scratch;
     Text columns = {.arena = scratch};
     for (size_t k = 0; k < fit->columns.count; k++) {
-        const Factor *factor = factor_at(request, k);
-        size_t room = fit->array.columns[fit->columns.indices[k]].levels;
-        Text repeated = {.arena = scratch};
-        for (size_t level = 0; level < room % factor->level_count; level++) {
-            ams_text_add_item(&repeated, ", ", "%s",
-                              ams_factor_text(scratch, factor, ams_factor_level(factor, level)));
-        }
-        if (repeated.length > 0) {
-            ams_warn(plan->warnings, "dummy_levels",
-                     "%s has %zu levels in a column of %zu, so it is more often at %s; list first "
-                     "the levels that matter most",
-                     factor->name, factor->level_count, room, repeated.data);
-        }
-        ams_text_add_item(&columns, ",", "%zu", fit->columns.indices[k] + 1);
+        size_t column = fit->columns.indices[k];
+        warn_of_dummies(plan, factor_at(request, k), fit->array.columns[column].levels);
+        ams_text_add_item(&columns, ",", "%zu", column + 1);
+    }
+    double settings = ams_combination_count(&plan->space, &request->varied);
+    if ((double)fit->array.runs > settings) {
+        ams_warn(
+            plan->warnings, "array_repeats",
+            "the array has %zu runs and the space only %.0f settings, so some repeat; the kind "
+            "factorial has each once",
+            fit->array.runs, settings);
     }
     plan->description = ams_format(scratch, "orthogonal array %s, columns %s",
                                    ams_array_name(scratch, &fit->array), ams_text_string(&columns));

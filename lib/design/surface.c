@@ -2,6 +2,10 @@
 
 #include "design/features.h"
 
+#include <math.h>
+
+static const double NOTICEABLE_SHIFT = 0.1; /* of a factor's range */
+
 const OptionSpec ams_centre_options[] = {
     {"center_points", OPTION_INTEGER, NULL,
      "Runs at the middle of the numeric factors, for each combination of the others", .low = 0,
@@ -33,11 +37,22 @@ ams_status ams_surface_begin(Plan *plan, const char *kind, size_t fewest, Surfac
     return AMS_OK;
 }
 
+static double place(const Plan *plan, const Factor *factor, double position) {
+    double value = ams_factor_at(factor, position);
+    if (fabs(ams_factor_position(factor, value) - position) > NOTICEABLE_SHIFT) {
+        ams_warn(plan->warnings, "levels_snapped",
+                 "%s has no level close to one that the pattern calls for, so the nearest is used; "
+                 "give it a range or finer steps to keep the pattern's shape",
+                 factor->name);
+    }
+    return value;
+}
+
 ams_status ams_surface_add(Surface *surface) {
     Plan *plan = surface->plan;
     for (size_t k = 0; k < surface->shaped.count; k++) {
         size_t j = surface->shaped.indices[k];
-        surface->setting[j] = ams_factor_at(&plan->space.factors[j], (surface->coded[k] + 1) / 2);
+        surface->setting[j] = place(plan, &plan->space.factors[j], (surface->coded[k] + 1) / 2);
         surface->coded[k] = 0;
     }
     double combinations = ams_combination_count(&plan->space, &surface->crossed);

@@ -63,7 +63,7 @@ typedef struct {
     Warnings *warnings;
     const char *target;
     SnRatio ratio;
-    double sign;  /* 1 if a high mean is good, -1 if a low one is */
+    double sign;  /* 1 if a high mean is good, -1 if a low one is, 0 if neither */
     double level; /* of confidence */
 
     size_t factors, width; /* a point's width is one more, for the block */
@@ -73,7 +73,7 @@ typedef struct {
     Moments *replicates; /* of each run */
     Response sn, mean;
     bool orthogonal;
-    double *best; /* a point */
+    double *best; /* a point; NULL if nothing says what is better */
 } Analysis;
 
 typedef struct {

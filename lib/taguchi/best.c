@@ -96,6 +96,9 @@ static bool improve(const Judge *judge, const Selection *linked, double *trial, 
 ams_status ams_analysis_find_best(Analysis *analysis) {
     Arena *scratch = &analysis->job->scratch;
     Judge judge = judge_of(analysis);
+    if (judge.sign == 0) {
+        return AMS_OK;
+    }
     Selection linked = {AMS_NEW(scratch, analysis->factors, size_t), 0};
     double *trial = AMS_NEW(scratch, analysis->width, double);
     analysis->best = AMS_NEW(scratch, analysis->width, double);
@@ -130,7 +133,7 @@ static Estimate loss_at(const Judge *judge, size_t factor, size_t level) {
 static const char *levels_near_best(const Analysis *analysis, size_t factor, bool by_noise) {
     Judge judge = judge_of(analysis);
     Text levels = {.arena = &analysis->job->scratch};
-    for (size_t level = 0; level < analysis->axes[factor].count; level++) {
+    for (size_t level = 0; analysis->best && level < analysis->axes[factor].count; level++) {
         Estimate loss = loss_at(&judge, factor, level);
         double margin = by_noise ? ams_response_margin(analysis, judge.response, loss.variance)
                                  : TIE * judge.range;

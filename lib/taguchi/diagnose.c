@@ -133,7 +133,7 @@ static void check_response(const Analysis *analysis, const Response *response) {
         }
     }
     check_error(analysis, response);
-    if (isnan(ams_response_at(analysis, response, analysis->best).value)) {
+    if (analysis->best && isnan(ams_response_at(analysis, response, analysis->best).value)) {
         ams_warn(analysis->warnings, "best_not_estimable",
                  "aliased terms leave the best levels for '%s' in doubt, and without a prediction",
                  analysis->target);

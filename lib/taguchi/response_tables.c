@@ -17,6 +17,14 @@ static void put_level(const Analysis *analysis, size_t j, size_t level, ams_tabl
     ams_space_put_setting(&one, &analysis->axes[j].values[level], table);
 }
 
+static void put_best_level(const Analysis *analysis, size_t j, ams_table *table) {
+    if (analysis->best) {
+        put_level(analysis, j, (size_t)analysis->best[j], table);
+    } else {
+        ams_table_put_number(table, NAN);
+    }
+}
+
 /* For each factor, its highest average less its lowest. */
 static double *find_deltas(const Analysis *analysis, const Response *response, bool adjusted) {
     double *deltas = AMS_NEW(&analysis->job->scratch, analysis->factors, double);
@@ -50,7 +58,7 @@ void ams_put_ranks(const Analysis *analysis, ams_table *table) {
         ams_table_put_text(table, analysis->target);
         ams_table_put_text(table, analysis->dataset->space.factors[j].name);
         put_delta(sn, analysis->factors, j, table);
-        put_level(analysis, j, (size_t)analysis->best[j], table);
+        put_best_level(analysis, j, table);
         ams_table_put_text(table, ams_tied_levels(analysis, j));
         put_delta(mean, analysis->factors, j, table);
         put_delta(adjusted_sn, analysis->factors, j, table);
@@ -172,9 +180,12 @@ static size_t specimens_at_best(const Analysis *analysis) {
 }
 
 void ams_put_best(const Analysis *analysis, ams_table *table) {
+    if (!analysis->best) {
+        return;
+    }
     ams_table_put_text(table, analysis->target);
     for (size_t j = 0; j < analysis->factors; j++) {
-        put_level(analysis, j, (size_t)analysis->best[j], table);
+        put_best_level(analysis, j, table);
     }
     put_prediction(analysis, &analysis->mean, table);
     put_prediction(analysis, &analysis->sn, table);

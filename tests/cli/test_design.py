@@ -251,6 +251,26 @@ def test_a_rotatable_central_composite_stays_inside_the_space(ams, factors, runs
     assert (x[:, 0] ** 4).sum() == approx(3 * (x[:, 0] ** 2 * x[:, 1] ** 2).sum(), rel=0.005)
 
 
+@pytest.mark.parametrize("words, phrase", [
+    (("orthogonal", "--array", "L36"), "only 27 settings"),
+    (("central_composite", "--alpha", "rotatable"), "x0 has no level close"),
+    (("box_behnken", "--constraints", "x0 + x1 < 4"), "1 of the 15 runs broke the constraints"),
+    (("factorial", "--constraints", "x0 + x1 < 4"), "exclude 3 of the 27"),
+    (("orthogonal", "--blocks", 3, "--runs", 9), None),
+    (("lhs", "--runs", 6), "cannot separate the effects"),
+])
+def test_a_compromise_gets_a_warning(ams, words, phrase):
+    write_levels(3, 3, 3)
+    warnings = ams("design", "space.csv", "--kind", *words).stderr
+    assert phrase in warnings if phrase else warnings == ""
+
+
+def test_blocks_in_a_saturated_array_get_a_warning(ams):
+    write_levels(3, 3, 3, 3)
+    done = ams("design", "space.csv", "--kind", "orthogonal", "--blocks", 3)
+    assert "the blocks cannot share the levels" in done.stderr
+
+
 def test_added_runs_are_new_restore_the_balance_and_go_on_numbering(ams, cfrc):
     ams("design", "space.csv", "--runs", 40, "--replicates", 2, "--out", "first.csv")
     added = ams.rows("design", "space.csv", "--runs", 20, "--existing", "first.csv")

@@ -250,3 +250,5 @@ def test_negative_values_can_be_analysed_as_means(ams):
     write("a,b,y", [(0, 0, -1), (0, 1, -2), (1, 0, 3), (1, 1, 5)])
     rows = ams.rows("taguchi", "data.csv", *AB, "--sn", "none", "--goals", "min y")
     assert [(row["delta_sn"], row["best_level"]) for row in rows] == [("", "0"), ("", "0")]
+    rows = ams.rows("taguchi", "data.csv", *AB, "--sn", "none", "--goals", "y >= 0; y <= 1")
+    assert [(row["delta_mean"], row["best_level"]) for row in rows] == [("5.5", ""), ("0.5", "")]
