@@ -1,0 +1,81 @@
+/* A formula is a sum of terms: Eqs. 7 to 11 of the Izod paper, without the second root term of
+ * Eq. 10 and the mirrored products of Eq. 11, which repeat others. Each term is scaled to lie
+ * within -1 and 1 over the tested range; equation.h undoes that for people. */
+#ifndef AMS_MODELS_FORMULA_TERMS_H
+#define AMS_MODELS_FORMULA_TERMS_H
+
+#include "models/formula/variables.h"
+
+typedef enum {
+    FORM_LINEAR,
+    FORM_POWER,
+    FORM_EXPONENTIAL,
+    FORM_SEMI_QUADRATIC,
+    FORM_QUADRATIC,
+    FORM_COUNT
+} Form;
+
+#define AMS_FORM_CHOICES "linear power exponential semi_quadratic quadratic"
+extern const char *const ams_form_names[FORM_COUNT];
+
+enum { AMS_MOST_TERMS = 2000 };
+
+/* The last three are curves: offset + gain exp(shape argument). */
+typedef enum {
+    TERM_CONSTANT,
+    TERM_STRAIGHT,
+    TERM_PRODUCT,
+    TERM_ROOT,
+    TERM_POWER,
+    TERM_EXPONENTIAL
+} TermType;
+
+typedef struct {
+    TermType type;
+    const Variable *variable, *other; /* `other` is for a product */
+    bool is_aliased; /* the data could not tell it from earlier terms, so it was left out */
+    double coefficient;
+    double shape, offset, gain;
+} Term;
+
+/* The constant comes first, then a term for each variable in turn, then squares, then products. */
+typedef struct {
+    Form form;
+    size_t factors; /* in a setting */
+    Variables variables;
+    Term *terms;
+    size_t term_count;
+} Formula;
+
+/* Lists the terms of the form and the variables, with no coefficients. `terms` may be NULL, to
+ * count them; the count stops once it is over AMS_MOST_TERMS. */
+size_t ams_formula_list_terms(const Formula *formula, Term *terms);
+
+/* What takes a variable to -1..1. An indicator stays 0 or 1. */
+Scale ams_variable_scale(const Variable *variable);
+
+/* What takes it to 0..1, for a root or a power. The centre is 0 unless the variable is negative. */
+Scale ams_variable_base(const Variable *variable);
+
+double ams_variable_scaled(const Variable *variable, const double *setting);
+
+/* The range of a power's exponent, or of an exponential's rate for each half of the tested range.
+ */
+double ams_term_least_shape(const Term *term);
+extern const double AMS_GREATEST_SHAPE;
+
+/* Takes the nearest shape that is allowed. */
+void ams_term_set_shape(Term *term, double shape);
+
+double ams_term_argument(const Term *term, double code);
+double ams_term_curve(const Term *term, double argument);
+
+/* Without its coefficient. */
+double ams_term_value(const Term *term, const double *setting);
+
+/* In standard deviations of the target from its mean. */
+double ams_formula_value(const Formula *formula, const double *setting);
+
+void ams_formula_archive(Archive archive, const Shape *shape, Formula *formula);
+
+#endif
