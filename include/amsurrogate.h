@@ -194,6 +194,23 @@ AMS_API void ams_design_free(ams_design *design);
 AMS_API ams_status ams_design_summary(ams_context *ctx, const ams_design *design,
                                       ams_result **result);
 
+/* ---- Tensile curves ----------------------------------------------------------------------- */
+
+/* Action "tensile", on one curve of `count` points: the tables "specimens" (modulus, yield,
+ * strength, break, toughness, resilience and flags), "channels" and "details". `force` may hold
+ * stress, and `strain` extension: the options `force_unit` and `strain_unit` say which, and are
+ * required. A point with a NaN is left out. Time is linear in `count`.
+ * Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA for a missing dimension or an unusable curve. */
+AMS_API ams_status ams_tensile_curve(ams_context *ctx, const double *force, const double *strain,
+                                     size_t count, const ams_options *options, ams_result **result);
+
+/* Action "tensile", on a test machine's files, or folders of them. A curve that cannot be used is
+ * a warning, and a row of the table "failed". With the option `runs`, the main table is "dataset":
+ * that sheet joined to the properties by specimen id; "replicates" gives their scatter.
+ * Errors: AMS_ERROR_OPTION; AMS_ERROR_FILE or AMS_ERROR_DATA if no curve can be used or joined. */
+AMS_API ams_status ams_tensile_files(ams_context *ctx, const char *const *paths, size_t count,
+                                     const ams_options *options, ams_result **result);
+
 /* ---- Datasets ----------------------------------------------------------------------------- */
 
 /* Action "dataset": takes the columns named by the options `factors` and `targets` from a table

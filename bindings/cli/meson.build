@@ -9,6 +9,7 @@ cli_sources = files(
   'verb_design.c',
   'verb_study.c',
   'verb_taguchi.c',
+  'verb_tensile.c',
   'verbs.c',
   'verbs_model.c',
 )

@@ -1,10 +1,13 @@
 #include "verbs.h"
 
-extern const Verb DESIGN_VERB, TAGUCHI_VERB, STUDY_VERB, FIT_VERB, COMPARE_VERB, PREDICT_VERB,
-    EXPLAIN_VERB, OPTIMIZE_VERB, DESCRIBE_VERB;
-
 /* In the order of the work. */
-const Verb *const VERBS[] = {
-    &DESIGN_VERB,  &TAGUCHI_VERB, &STUDY_VERB,    &COMPARE_VERB,  &FIT_VERB,
-    &PREDICT_VERB, &EXPLAIN_VERB, &OPTIMIZE_VERB, &DESCRIBE_VERB, NULL,
-};
+#define EACH_VERB(X)                                                                               \
+    X(DESIGN)                                                                                      \
+    X(TENSILE) X(TAGUCHI) X(STUDY) X(COMPARE) X(FIT) X(PREDICT) X(EXPLAIN) X(OPTIMIZE) X(DESCRIBE)
+
+#define DECLARATION(name) extern const Verb name##_VERB;
+#define ADDRESS(name) &name##_VERB,
+
+EACH_VERB(DECLARATION)
+
+const Verb *const VERBS[] = {EACH_VERB(ADDRESS) NULL};

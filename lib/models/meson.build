@@ -1,4 +1,5 @@
 library_sources += files(
+  '../data/cross_batch.c',
   '../data/dependence_confined.c',
   '../data/dependence_fixed.c',
   '../data/dependence_formulas.c',
