@@ -108,6 +108,13 @@ static void matern(const double *squares, double *restrict value, double *restri
     }
 }
 
+static void gaussian(double *x, double rate, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double exponent = rate * x[i];
+        x[i] = exp_negative(exponent < 100 ? -exponent : -100);
+    }
+}
+
 /* ---- Single precision, for networks ---- */
 
 /* A tile of the product is held in TILE_ROWS x TILE_VECTORS registers. */
@@ -346,6 +353,7 @@ const Kernels KERNELS = {
     .add_squared_distances = add_squared_distances,
     .dot_squared_distances = dot_squared_distances,
     .matern = matern,
+    .gaussian = gaussian,
     .product = product,
     .transpose = transpose,
     .activate = activate,

@@ -64,6 +64,8 @@ typedef struct {
                                     size_t count);
     /* The Matérn 5/2 correlation at each squared distance, and -2 times its derivative. */
     void (*matern)(const double *squares, double *value, double *slope, size_t count);
+    /* Replaces each squared distance x by exp(-rate x). */
+    void (*gaussian)(double *x, double rate, size_t count);
 
     void (*product)(const Product *product);
     /* to[j * to_stride + i] = from[i * from_stride + j] */

@@ -21,4 +21,10 @@ typedef struct {
 ams_status ams_bins_make(Arena *arena, const Shape *shape, const double *x, size_t rows,
                          Bins *bins);
 
+/* The column that a tree tests, for a cut of this input at this bin. */
+static inline uint32_t ams_bins_column(const Bins *bins, size_t input, size_t bin) {
+    size_t label = bins->shape->label_counts[input] > 0 ? bin - bins->first[input] : 0;
+    return (uint32_t)(bins->first_column[input] + label);
+}
+
 #endif

@@ -10,12 +10,9 @@ enum { TREES_IN_TASK = 25 };
 TreePlan ams_tree_plan_from(const Training *training) {
     return (TreePlan){.trees = ams_config_size(training->config, "trees"),
                       .growth = ams_growth_from(training->config),
+                      .learning_rate = ams_config_number(training->config, "learning_rate"),
+                      .subsample = ams_config_number(training->config, "subsample"),
                       .seed = training->seed};
-}
-
-static Trees *create_trees(Arena *arena, const Shape *shape, size_t count, double base) {
-    Trees trees = {shape, base, AMS_NEW(arena, count, Tree), count};
-    return AMS_COPY(arena, &trees, 1, Trees);
 }
 
 typedef struct {
@@ -58,7 +55,7 @@ ams_status ams_trees_average(Job *job, const Shape *shape, const Samples *sample
     size_t tasks = (plan->trees + TREES_IN_TASK - 1) / TREES_IN_TASK;
     Averaging averaging = {.samples = samples,
                            .plan = plan,
-                           .trees = create_trees(arena, shape, plan->trees, 0),
+                           .trees = ams_trees_create(arena, shape, plan->trees, 0),
                            .arenas = AMS_NEW(&job->scratch, tasks, Arena)};
     AMS_TRY(ams_arena_status(arena));
     AMS_TRY(ams_bins_make(&job->scratch, shape, samples->x, samples->rows, &averaging.bins));
@@ -70,8 +67,8 @@ ams_status ams_trees_average(Job *job, const Shape *shape, const Samples *sample
     return status;
 }
 
-/* Gives weight 1 to exactly `wanted` rows, each as likely as any other. */
-static void draw_subsample(size_t wanted, Random *random, double *weights, size_t rows) {
+void ams_draw_subsample(double share, Random *random, double *weights, size_t rows) {
+    size_t wanted = ams_max_size(1, (size_t)(share * (double)rows));
     for (size_t i = 0; i < rows; i++) {
         bool chosen = ams_random_below(random, rows - i) < wanted;
         weights[i] = chosen;
@@ -79,7 +76,8 @@ static void draw_subsample(size_t wanted, Random *random, double *weights, size_
     }
 }
 
-/* Friedman's stochastic gradient boosting, with squared error. */
+/* Friedman's stochastic gradient boosting. A tree fitted to Newton steps, with the curvatures as
+ * weights, minimises the loss's expansion to second order. */
 ams_status ams_trees_boost(Job *job, const Shape *shape, const Samples *samples,
                            const TreePlan *plan, Arena *arena, void **trees) {
     Arena *scratch = &job->scratch;
@@ -91,17 +89,20 @@ ams_status ams_trees_boost(Job *job, const Shape *shape, const Samples *samples,
     double *weights = AMS_NEW(scratch, rows, double);
     double *residuals = AMS_NEW(scratch, rows, double);
     double *sums = AMS_NEW(scratch, rows, double);
-    Trees *made = create_trees(arena, shape, plan->trees, ams_moments_of(samples->y, rows, 1).mean);
+    Trees *made =
+        ams_trees_create(arena, shape, plan->trees, ams_moments_of(samples->y, rows, 1).mean);
     AMS_TRY(ams_arena_status(scratch));
     AMS_TRY(ams_arena_status(arena));
-    size_t sample_size = ams_max_size(1, (size_t)(plan->subsample * (double)rows));
     size_t width = ams_tree_width(shape);
     Random random = ams_random_stream(plan->seed, 0);
     for (size_t k = 0; k < plan->trees; k++) {
         for (size_t i = 0; i < rows; i++) {
             residuals[i] = samples->y[i] - made->base - sums[i];
         }
-        draw_subsample(sample_size, &random, weights, rows);
+        ams_draw_subsample(plan->subsample, &random, weights, rows);
+        if (plan->to_newton_steps) {
+            plan->to_newton_steps(residuals, weights, rows);
+        }
         AMS_TRY(ams_job_progress(job, (double)k / (double)plan->trees));
         AMS_TRY(ams_grow_tree(grower, residuals, weights, plan->learning_rate, &random, arena,
                               &made->trees[k]));

@@ -4,17 +4,13 @@
 static const OptionSpec OPTIONS[] = {
     AMS_OPTION_TREES("100", "50 100 200 500"),
     AMS_OPTION_DEPTH("3", "2 3 5 7"),
-    {"learning_rate", OPTION_NUMBER, "0.1", "The share of each tree's correction that is kept",
-     1e-6, 1, .tuning = "0.01 0.05 0.1 0.2"},
-    {"subsample", OPTION_NUMBER, "1", "The share of the rows that each tree sees", 0.01, 1,
-     .tuning = "0.5 0.7 0.9 1"},
+    AMS_OPTION_SHRINKAGE("0.1", "0.01 0.05 0.1 0.2"),
+    AMS_OPTION_SUBSAMPLE("1", "0.5 0.7 0.9 1"),
     {0},
 };
 
 static ams_status fit(Job *job, const Training *training, Arena *arena, void **state) {
     TreePlan plan = ams_tree_plan_from(training);
-    plan.learning_rate = ams_config_number(training->config, "learning_rate");
-    plan.subsample = ams_config_number(training->config, "subsample");
     return ams_trees_boost(job, training->shape, &training->samples, &plan, arena, state);
 }
 

@@ -6,8 +6,7 @@ const OptionSpec ams_growth_options[] = {
     {"min_leaf", OPTION_INTEGER, "1", "The fewest rows in a leaf", 1, 1e9, .tuning = "1 2 4"},
     {"min_split", OPTION_INTEGER, "2", "The fewest rows in a node that is split", 2, 1e9,
      .tuning = "2 5 10"},
-    {"factor_share", OPTION_NUMBER, "1", "The share of the factors tried at each split",
-     .low = 0.001, .high = 1},
+    AMS_OPTION_FACTOR_SHARE,
     {0},
 };
 
@@ -72,9 +71,7 @@ Grower *ams_grower_create(Arena *arena, const Bins *bins, Growth growth) {
                      .spare_rows = AMS_NEW(arena, bins->rows, uint32_t),
                      .input_order = AMS_NEW(arena, inputs, size_t),
                      .nodes = AMS_NEW(arena, most_nodes, Node),
-                     .tree = {.column = AMS_NEW(arena, most_nodes, uint32_t),
-                              .left = AMS_NEW(arena, most_nodes, uint32_t),
-                              .value = AMS_NEW(arena, most_nodes, double)}};
+                     .tree = ams_tree_create(arena, most_nodes)};
     Grower *made = AMS_COPY(arena, &grower, 1, Grower);
     return arena->failed ? NULL : made;
 }
@@ -117,8 +114,10 @@ static void count_rows(Grower *grower, const Node *node) {
  * whatever the rounding, and the first of a tie wins. */
 static inline bool improves(const Grower *grower, const Node *node, Total right, Cut *best) {
     Total left = minus(node->total, right);
-    double gain = ams_square(left.sum * right.weight - right.sum * left.weight) /
-                  (left.weight * right.weight);
+    double left_mass = left.weight + grower->growth.penalty;
+    double right_mass = right.weight + grower->growth.penalty;
+    double gain =
+        ams_square(left.sum * right_mass - right.sum * left_mass) / (left_mass * right_mass);
     bool fits = left.weight >= grower->growth.min_leaf && right.weight >= grower->growth.min_leaf;
     if (!fits || gain <= best->gain * (1 + 1e-9)) {
         return false;
@@ -211,6 +210,16 @@ static bool is_worth_cutting(const Grower *grower, const Node *node) {
     return false;
 }
 
+/* Cut.gain only ranks the cuts of one node. From it comes the fall in the penalised error, which is
+ * sum² / (weight + penalty) of both children less that of the node (Chen and Guestrin 2016, Eq. 7).
+ */
+static bool gains_enough(const Growth *growth, const Node *node, const Cut *cut) {
+    double mass = node->total.weight + growth->penalty;
+    double fall = (cut->gain - ams_square(node->total.sum) * growth->penalty / mass) /
+                  (mass + growth->penalty);
+    return cut->gain >= 0 && fall >= growth->min_gain;
+}
+
 /* Moves the rows that go left to the front, without a branch. Returns where the others start. */
 static uint32_t partition(Grower *grower, const Node *node, const Cut *cut) {
     const uint32_t *cells = grower->bins->of_cell + cut->input;
@@ -232,13 +241,10 @@ static uint32_t partition(Grower *grower, const Node *node, const Cut *cut) {
 }
 
 static void split(Grower *grower, size_t index, const Cut *cut) {
-    const Bins *bins = grower->bins;
     const Node *node = &grower->nodes[index];
     Tree *tree = &grower->tree;
-    bool is_label = bins->shape->label_counts[cut->input] > 0;
-    size_t label = is_label ? cut->right_first - bins->first[cut->input] : 0;
     uint32_t middle = partition(grower, node, cut);
-    tree->column[index] = (uint32_t)(bins->first_column[cut->input] + label);
+    tree->column[index] = ams_bins_column(grower->bins, cut->input, cut->right_first);
     tree->value[index] = cut->threshold;
     tree->left[index] = (uint32_t)tree->node_count;
     tree->depth = node->depth + 1;
@@ -272,17 +278,14 @@ ams_status ams_grow_tree(Grower *grower, const double *targets, const double *we
     for (size_t index = 0; index < growing->node_count; index++) { /* level by level */
         const Node *node = &grower->nodes[index];
         Cut cut = is_worth_cutting(grower, node) ? best_cut(grower, node) : (Cut){.gain = -1};
-        if (cut.gain >= 0) {
+        if (gains_enough(&grower->growth, node, &cut)) {
             split(grower, index, &cut);
         } else {
             growing->column[index] = grower->leaf_column;
             growing->left[index] = (uint32_t)index;
-            growing->value[index] = scale * node->total.sum / node->total.weight;
+            growing->value[index] =
+                scale * node->total.sum / (node->total.weight + grower->growth.penalty);
         }
     }
-    size_t count = growing->node_count;
-    *tree = (Tree){count, growing->depth, AMS_COPY(arena, growing->column, count, uint32_t),
-                   AMS_COPY(arena, growing->left, count, uint32_t),
-                   AMS_COPY(arena, growing->value, count, double)};
-    return ams_arena_status(arena);
+    return ams_tree_copy(arena, growing, tree);
 }

@@ -12,7 +12,15 @@ typedef struct {
     double min_split;    /* the least weight in a node that is split */
     double factor_share; /* of the inputs, drawn afresh for each split */
     bool random_cuts;    /* try one random cut of each number, as extra trees do, instead of all */
+    double penalty;      /* on the square of each leaf's value */
+    double min_gain;     /* the least that a split must take off the penalised squared error */
 } Growth;
+
+#define AMS_OPTION_FACTOR_SHARE                                                                    \
+    {                                                                                              \
+        "factor_share", OPTION_NUMBER, "1", "The share of the factors tried at each split",        \
+            .low = 0.001, .high = 1                                                                \
+    }
 
 /* The options behind the first four. The kind declares `depth`, whose default differs. */
 extern const OptionSpec ams_growth_options[];
@@ -23,7 +31,8 @@ typedef struct Grower Grower;
 /* Working memory for any number of trees on these bins; NULL if the arena fails. */
 Grower *ams_grower_create(Arena *arena, const Bins *bins, Growth growth);
 
-/* Rows of weight 0 are left out. Each leaf holds its mean target times `scale`. */
+/* Rows of weight 0 are left out. Each leaf holds its mean target, shrunk by the penalty, times
+ * `scale`. */
 ams_status ams_grow_tree(Grower *grower, const double *targets, const double *weights, double scale,
                          Random *random, Arena *arena, Tree *tree);
 

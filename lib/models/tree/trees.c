@@ -4,6 +4,25 @@
 
 enum { ROWS_IN_STEP = 8 };
 
+Trees *ams_trees_create(Arena *arena, const Shape *shape, size_t count, double base) {
+    Trees trees = {shape, base, AMS_NEW(arena, count, Tree), count};
+    return AMS_COPY(arena, &trees, 1, Trees);
+}
+
+Tree ams_tree_create(Arena *arena, size_t most_nodes) {
+    return (Tree){.column = AMS_NEW(arena, most_nodes, uint32_t),
+                  .left = AMS_NEW(arena, most_nodes, uint32_t),
+                  .value = AMS_NEW(arena, most_nodes, double)};
+}
+
+ams_status ams_tree_copy(Arena *arena, const Tree *tree, Tree *copy) {
+    size_t count = tree->node_count;
+    *copy = (Tree){count, tree->depth, AMS_COPY(arena, tree->column, count, uint32_t),
+                   AMS_COPY(arena, tree->left, count, uint32_t),
+                   AMS_COPY(arena, tree->value, count, double)};
+    return ams_arena_status(arena);
+}
+
 size_t ams_tree_width(const Shape *shape) {
     return ams_indicator_width(shape) + 1;
 }

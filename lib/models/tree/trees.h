@@ -22,6 +22,14 @@ typedef struct {
     size_t count;
 } Trees;
 
+/* With room for `count` trees; the arena remembers a failure. */
+Trees *ams_trees_create(Arena *arena, const Shape *shape, size_t count, double base);
+
+/* A tree being grown, with room for `most_nodes`, and a copy of one that is as large as it need be.
+ */
+Tree ams_tree_create(Arena *arena, size_t most_nodes);
+ams_status ams_tree_copy(Arena *arena, const Tree *tree, Tree *copy);
+
 /* The columns, the leaves' one included. */
 size_t ams_tree_width(const Shape *shape);
 
