@@ -7,6 +7,7 @@
 #include "tensor/kernels.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { STEPS_FOR_EACH_ROW_OR_COLUMN = 50 };
 
@@ -36,7 +37,7 @@ static double largest_size(const double *values, size_t count) {
     return largest;
 }
 
-static ams_status set_up(Arena *arena, const double *x, const double *y, Tableau *tableau) {
+static ams_status set_up(Arena *arena, const double *x, Tableau *tableau) {
     size_t rows = tableau->rows;
     tableau->edges = AMS_NEW(arena, tableau->columns * tableau->length, double);
     tableau->residuals = AMS_NEW(arena, tableau->length, double);
@@ -52,13 +53,21 @@ static ams_status set_up(Arena *arena, const double *x, const double *y, Tableau
         ams_kernels()->add_scaled(edge, x + j * rows, edge[rows + j], rows);
         tableau->held[j] = AMS_NOT_FOUND;
     }
-    Random random = {0};
-    double jitter = JITTER * largest_size(y, rows);
-    for (size_t i = 0; i < rows; i++) {
-        tableau->residuals[i] = y[i];
-        tableau->jittered[i] = y[i] + jitter * ams_random_uniform(&random);
-    }
     return AMS_OK;
+}
+
+static void start_from(const double *x, const double *y, const double *b, const Tableau *tableau) {
+    size_t rows = tableau->rows;
+    memcpy(tableau->residuals, y, rows * sizeof *y);
+    for (size_t j = 0; j < tableau->columns; j++) {
+        ams_kernels()->add_scaled(tableau->residuals, x + j * rows, -b[j], rows);
+        tableau->residuals[rows + j] = -b[j];
+    }
+    Random random = {0};
+    double jitter = JITTER * fmax(largest_size(y, rows), largest_size(tableau->residuals, rows));
+    for (size_t i = 0; i < rows; i++) {
+        tableau->jittered[i] = tableau->residuals[i] + jitter * ams_random_uniform(&random);
+    }
 }
 
 typedef struct {
@@ -169,7 +178,8 @@ ams_status ams_least_absolute(Job *job, const double *x, const double *y, const 
     Arena mark = job->scratch;
     Tableau tableau = {
         .rows = rows, .columns = columns, .length = rows + columns, .weights = weights};
-    AMS_TRY(set_up(&job->scratch, x, y, &tableau));
+    AMS_TRY(set_up(&job->scratch, x, &tableau));
+    start_from(x, y, b, &tableau);
     AMS_TRY(descend(job, &tableau));
     for (size_t j = 0; j < columns; j++) {
         b[j] = -tableau.residuals[rows + j];

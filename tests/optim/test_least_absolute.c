@@ -22,7 +22,7 @@ static double sum_for(const Problem *problem, const double *b, size_t columns) {
 }
 
 static double least_sum(const Problem *problem, size_t columns) {
-    double b[MOST_COLUMNS];
+    double b[MOST_COLUMNS] = {1, -2, 0, 3};
     OK(ams_least_absolute(job, &problem->x[0][0], problem->y, problem->weights, ROWS, columns, b));
     return sum_for(problem, b, columns);
 }
@@ -90,7 +90,7 @@ START_TEST(passes_through_an_exact_plane_and_ignores_one_outlier) {
     for (size_t i = 0; i < ROWS; i++) {
         problem.y[i] = 2 - 3 * problem.x[1][i] + 0.004 * problem.x[2][i] + (i == 5 ? 100 : 0);
     }
-    double b[3];
+    double b[3] = {0};
     OK(ams_least_absolute(job, &problem.x[0][0], problem.y, problem.weights, ROWS, 3, b));
     NEAR(b[0], 2, 1e-12);
     NEAR(b[1], -3, 1e-12);
@@ -100,7 +100,7 @@ END_TEST
 
 START_TEST(fits_fewer_rows_than_columns) {
     const double x[] = {1, 1, 2, 5, -1, 3};
-    double b[3];
+    double b[3] = {0};
     OK(ams_least_absolute(job, x, (double[]){4, 9}, (double[]){1, 1}, 2, 3, b));
     NEAR(b[0] + 2 * b[1] - b[2], 4, 1e-12);
     NEAR(b[0] + 5 * b[1] + 3 * b[2], 9, 1e-12);

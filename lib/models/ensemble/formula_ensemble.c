@@ -14,7 +14,7 @@ static const OptionSpec OPTIONS[] = {
      .low = 1, .high = 100000},
     {"weight_iterations", OPTION_INTEGER, "40", "The moves of the grey wolves in each run",
      .low = 1, .high = 1000000},
-    {"weight_bound", OPTION_NUMBER, "1",
+    {"weight_bound", OPTION_NUMBER, "0.1",
      "How far from 0 the wolves look for each weight, before it is shifted to a sum of 1", 0.001,
      100, .tuning = "log 0.03..3"},
     {"weights", OPTION_CHOICE, "mean",

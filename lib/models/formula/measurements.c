@@ -9,6 +9,8 @@
 /* The encoding holds larger inputs at this size, so that they would all look alike. */
 static const double LARGEST_SETTING = 1e9;
 
+static const double WIDEST_RATIO_FOR_MAPE = 10;
+
 static ams_status check_settings(Job *job, const Training *training) {
     const Samples *samples = &training->samples;
     for (size_t at = 0; at < samples->rows * samples->factors; at++) {
@@ -22,18 +24,30 @@ static ams_status check_settings(Job *job, const Training *training) {
     return AMS_OK;
 }
 
+/* MAPE heeds a row in inverse proportion to its size. Over a wide span, the fit would follow the
+ * few smallest rows and miss the rest, so `auto` then takes the squared error. */
+static ams_status choose_loss(Job *job, const Training *training, Metric *loss) {
+    static const Metric METRICS[] = {
+        [LOSS_MAPE] = METRIC_MAPE, [LOSS_MSE] = METRIC_MSE, [LOSS_MAE] = METRIC_MAE};
+    Loss chosen;
+    AMS_TRY(ams_loss_choose(job, training, &chosen));
+    Moments span = ams_moments_of(training->measured, training->samples.rows, 1);
+    bool is_wide = span.high > WIDEST_RATIO_FOR_MAPE * span.low;
+    *loss = is_wide && ams_config_is(training->config, "loss", "auto") ? METRIC_MSE
+                                                                       : METRICS[chosen.types[0]];
+    return AMS_OK;
+}
+
 ams_status ams_measurements_of(Job *job, const Training *training, Measurements *measurements,
                                Metric *loss) {
     const Samples *samples = &training->samples;
-    Loss chosen;
     AMS_TRY(check_settings(job, training));
-    AMS_TRY(ams_loss_choose(job, training, &chosen));
-    LossType type = chosen.types[0];
-    *loss = type == LOSS_MSE ? METRIC_MSE : type == LOSS_MAPE ? METRIC_MAPE : METRIC_MAE;
-    double *weights = type == LOSS_MSE ? NULL : AMS_NEW(&job->scratch, samples->rows, double);
+    AMS_TRY(choose_loss(job, training, loss));
+    double *weights = *loss == METRIC_MSE ? NULL : AMS_NEW(&job->scratch, samples->rows, double);
     for (size_t i = 0; weights && i < samples->rows; i++) {
-        weights[i] =
-            type == LOSS_MAE ? 1 : 100 * training->scales[0].spread / fabs(training->measured[i]);
+        weights[i] = *loss == METRIC_MAE
+                         ? 1
+                         : 100 * training->scales[0].spread / fabs(training->measured[i]);
     }
     *measurements =
         (Measurements){samples->rows, samples->factors, samples->x, samples->y, weights};

@@ -11,7 +11,7 @@
 enum { MOST_ROUNDS = 6, SCANNED_SHAPES = 8, MOST_POLISHING_STEPS = 200 };
 
 static const double LEAST_GAIN = 1e-9; /* as a share of the loss */
-static const double SHORTEST_STEP = 1e-7;
+static const double SHORTEST_STEP = 1e-4;
 
 static const double EXPONENTS[SCANNED_SHAPES] = {0, 0.3, 0.6, 1.5, 2.5, 4, 6.5, 10};
 static const double RATES[SCANNED_SHAPES] = {-10, -3, -1.3, -0.5, 0.5, 1.3, 3, 10};

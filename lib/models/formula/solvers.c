@@ -14,7 +14,7 @@ static const Swarm *const SWARMS[SOLVER_COUNT] = {NULL,
 
 const OptionSpec ams_formula_options[] = {
     {"loss", OPTION_CHOICE, "auto",
-     "What the fit lowers; auto is mape for a positive target, else mse",
+     "What the fit lowers; auto is mape for a positive target that spans at most tenfold, else mse",
      .choices = "auto mape mse mae"},
     {"coding", OPTION_CHOICE, "values",
      "values takes numbers as they are, with a term for each label; levels codes every factor's "
