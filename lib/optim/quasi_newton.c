@@ -4,7 +4,12 @@
 #include <nlopt.h>
 #include <string.h>
 
-enum { REMEMBERED_STEPS = 20, STALLED_STEPS = 4 };
+enum { STALLED_STEPS = 4 };
+
+/* With thousands of variables, a long memory costs more than the function does. */
+static unsigned remembered_steps(size_t size) {
+    return size < 1000 ? 20 : 8;
+}
 
 typedef struct {
     Job *job;
@@ -60,10 +65,12 @@ ams_status ams_minimise(Job *job, const Minimisation *problem, double *x, double
         return AMS_ERROR_MEMORY;
     }
     nlopt_set_min_objective(search.solver, evaluate, &search);
-    nlopt_set_lower_bounds(search.solver, problem->lower);
-    nlopt_set_upper_bounds(search.solver, problem->upper);
+    if (problem->lower) {
+        nlopt_set_lower_bounds(search.solver, problem->lower);
+        nlopt_set_upper_bounds(search.solver, problem->upper);
+    }
     nlopt_set_maxeval(search.solver, (int)problem->most_evaluations);
-    nlopt_set_vector_storage(search.solver, REMEMBERED_STEPS);
+    nlopt_set_vector_storage(search.solver, remembered_steps(problem->size));
     /* A line search that fails near the minimum still leaves a good point. */
     nlopt_result outcome = nlopt_optimize(search.solver, moving, value);
     nlopt_destroy(search.solver);

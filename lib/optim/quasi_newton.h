@@ -9,7 +9,7 @@ typedef struct {
     double (*function)(void *data, const double *x, double *gradient);
     void *data;
     size_t size;
-    const double *lower, *upper;
+    const double *lower, *upper; /* both NULL for no bounds */
     size_t most_evaluations;
     double tolerance; /* it stops when several steps together gain less than this */
 } Minimisation;
