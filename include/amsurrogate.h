@@ -237,8 +237,9 @@ AMS_API ams_status ams_taguchi(ams_context *ctx, const ams_dataset *dataset,
 /* ---- Models ------------------------------------------------------------------------------- */
 
 /* Action "fit": fits a model of every target. A NULL `kind` means "auto". Calibrating the
- * intervals costs most kinds five more fits; "intervals=off" saves them.
- * Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA for too few rows, AMS_ERROR_NUMERIC. */
+ * intervals costs most kinds five more fits; "intervals=off" saves them. The option `tune` searches
+ * for the kind's options, at five fits a trial. Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA for too
+ * few rows, AMS_ERROR_NUMERIC. */
 AMS_API ams_status ams_model_fit(ams_context *ctx, const char *kind, const ams_dataset *dataset,
                                  const ams_options *options, ams_model **model);
 AMS_API void ams_model_free(ams_model *model);
@@ -287,8 +288,10 @@ AMS_API ams_status ams_model_from_json(ams_context *ctx, const char *text, ams_m
 /* ---- Validating, explaining and deciding -------------------------------------------------- */
 
 /* Action "compare": scores each of the option `kinds` on specimens that it has not seen, in the
- * tables "scores", "overall", "folds" and "out_of_fold". Costs one fit for each kind and fold.
- * Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA for too few settings or batches, AMS_ERROR_NUMERIC. */
+ * tables "scores", "overall", "folds" and "out_of_fold"; "tests" says whether one kind really beats
+ * another, and "seeds" gives the spread over seeds. A kind that fails on this data is a warning.
+ * Costs one fit for each kind, fold and seed. Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA for too few
+ * settings or batches, AMS_ERROR_NUMERIC. */
 AMS_API ams_status ams_compare(ams_context *ctx, const ams_dataset *dataset,
                                const ams_options *options, ams_result **result);
 
@@ -300,8 +303,8 @@ AMS_API void ams_explainer_free(ams_explainer *explainer);
 
 /* The tables "importance" and "shap" for `rows`, or with NULL for the tested settings. A row's
  * values, one for each factor and in the target's units, add up to its prediction minus the base.
- * Exact values cost at most rows x background x 2^factors predictions.
- * Errors: AMS_ERROR_DATA, as ams_model_predict(). */
+ * Exact values cost at most rows x background x 2^factors predictions. With "kind=gate", the tables
+ * are "gate_means" and "gate". Errors: AMS_ERROR_DATA, as ams_model_predict(). */
 AMS_API ams_status ams_explainer_run(ams_context *ctx, const ams_explainer *explainer,
                                      const ams_table *rows, ams_result **result);
 

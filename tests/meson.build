@@ -35,6 +35,8 @@ c_tests = [
   'models/networks',
   'models/processes',
   'optim/gradient',
+  'optim/least_absolute',
+  'optim/swarms',
   'stats/distributions',
   'stats/least_squares',
   'taguchi/taguchi',

@@ -19,6 +19,10 @@ static const OptionSpec *find_spec(const OptionSpec *const *tables, const char *
     return NULL;
 }
 
+const OptionSpec *ams_kind_option(const Kind *kind, const char *name) {
+    return find_spec(kind->options, name);
+}
+
 static const Kind *kind_at(const Action *action, size_t index) {
     return action->kind_at ? action->kind_at(index) : NULL;
 }
@@ -239,6 +243,16 @@ ams_status ams_config_resolve(Job *job, const Action *action, const Kind *kind,
                               const ams_options *options, Config *config) {
     AMS_TRY(ams_config_check(job, action, &kind, kind ? 1 : 0, options));
     return ams_config_take(job, action, kind, options, config);
+}
+
+ams_status ams_config_set(Job *job, Config *config, const char *name, const char *text) {
+    for (size_t i = 0; i < config->count; i++) {
+        if (strcmp(config->values[i].spec->name, name) == 0) {
+            return take_value(job, config->values[i].spec, &(Option){.text = text},
+                              &config->values[i]);
+        }
+    }
+    return AMS_OK;
 }
 
 static ConfigValue value_of(const Config *config, const char *name) {

@@ -24,7 +24,7 @@ typedef struct {
     const char *help;
     double low, high;    /* inclusive, for integers and numbers */
     const char *choices; /* space-separated */
-    const char *tuning;  /* what a search may try: "a b c", "low..high" or "log low..high" */
+    const char *tuning;  /* what a search may try, in the syntax of the option `ranges` */
 } OptionSpec;
 
 /* The head of every kind's descriptor, whether of a model or a design. */
@@ -74,6 +74,12 @@ ams_status ams_config_resolve(Job *job, const Action *action, const Kind *kind,
 
 /* Looks a kind up in the action's registry. */
 ams_status ams_kind_find(Job *job, const Action *action, const char *name, const Kind **kind);
+
+/* The kind's own option of this name, or NULL. */
+const OptionSpec *ams_kind_option(const Kind *kind, const char *name);
+
+/* Checks and sets one of the config's options, borrowing the text. */
+ams_status ams_config_set(Job *job, Config *config, const char *name, const char *text);
 
 /* Whether the action, or any kind of it, takes this option. */
 bool ams_action_takes(const Action *action, const char *name);

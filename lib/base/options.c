@@ -30,7 +30,7 @@ const Option *ams_options_get(const ams_options *options, const char *name) {
     return NULL;
 }
 
-static const char *canonical_name(Arena *arena, const char *name) {
+const char *ams_option_name(Arena *arena, const char *name) {
     char *copy = AMS_COPY(arena, name, strlen(name) + 1, char);
     for (char *letter = copy; letter && *letter; letter++) {
         *letter = (char)(*letter == '-' ? '_' : tolower((unsigned char)*letter));
@@ -41,7 +41,7 @@ static const char *canonical_name(Arena *arena, const char *name) {
 ams_status ams_options_put(ams_options *options, const Option *option) {
     Arena *arena = &options->arena;
     arena->failed = false; /* an earlier failure changed nothing */
-    Option copy = {.name = canonical_name(arena, option->name),
+    Option copy = {.name = ams_option_name(arena, option->name),
                    .number = option->number,
                    .text = option->text ? ams_copy_text(arena, option->text) : NULL};
     Option *items = AMS_GROW(arena, options->items, options->count, Option);

@@ -20,6 +20,9 @@ struct ams_options {
 
 ams_options *ams_options_create(void);
 
+/* The name as it is stored: in lower case, with '_' for '-'. */
+const char *ams_option_name(Arena *arena, const char *name);
+
 /* Stores a copy of `option`, replacing one of the same name. */
 ams_status ams_options_put(ams_options *options, const Option *option);
 

@@ -56,6 +56,13 @@ ams_table *ams_result_continue(ams_result *result, const char *name, const char 
     return table;
 }
 
+void ams_result_mark_details(ams_result *result, const char *name, size_t columns) {
+ ResultTable *entry = ams_result_entry(result, name);
+ if (entry) {
+ entry->detail_columns = columns;
+}
+}
+
 void ams_result_promote(ams_result *result, const char *name) {
     ResultTable *entry = ams_result_entry(result, name);
     if (entry) {

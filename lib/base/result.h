@@ -21,7 +21,8 @@ typedef struct {
     const char *name;
     const char *title;
     Showing showing;
-    ams_table *table;
+ size_t detail_columns; /* at its end, which text shows only when asked for this table */
+ ams_table *table;
 } ResultTable;
 
 struct ams_result {
@@ -43,6 +44,9 @@ ams_table *ams_result_continue(ams_result *result, const char *name, const char 
 
 /* The entry of the table with this name, or NULL. */
 ResultTable *ams_result_entry(const ams_result *result, const char *name);
+
+/* Marks the last columns of a table as details. */
+void ams_result_mark_details(ams_result *result, const char *name, size_t columns);
 
 /* Moves a table to the front, which makes it the main one. */
 void ams_result_promote(ams_result *result, const char *name);

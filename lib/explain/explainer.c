@@ -20,8 +20,8 @@ static const double SMALL_GRID = 1e5;
 
 static const OptionSpec OPTIONS[] = {
     {"kind", OPTION_CHOICE, "auto",
-     "How to find SHAP values; auto is exact for up to 10 factors, or more if they have few levels",
-     .choices = "auto exact sampled"},
+     "Exact or sampled SHAP values (auto is exact up to 10 factors), or the weights of a gate",
+     .choices = "auto exact sampled gate"},
     {"background", OPTION_INTEGER, "100", "The most tested settings that a row is compared with",
      .low = 1, .high = 1e6},
     {0},
@@ -33,7 +33,7 @@ const Action ams_explain_action = {"explain", "Shares each prediction out among 
 struct ams_explainer {
     Arena arena;
     ams_model *model;
-    bool is_exact;
+    bool is_exact, shows_gate;
     ShapProblem problem; /* without its rows */
 };
 
@@ -222,6 +222,12 @@ static ams_status prepare(Job *job, const ams_model *model, const ams_options *o
     Config config;
     AMS_TRY(ams_config_resolve(job, &ams_explain_action, NULL, options, &config));
     explainer->model = ams_model_share(model);
+    explainer->shows_gate = ams_config_is(&config, "kind", "gate");
+    if (explainer->shows_gate && !model->surrogate.learner->gate) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "a model of kind %s has no gate; fit one of kind se_wdnn",
+                        ams_model_kind(model));
+    }
     explainer->is_exact =
         ams_config_is(&config, "kind", "exact") ||
         (ams_config_is(&config, "kind", "auto") && is_exact_affordable(job, &model->samples));
@@ -274,6 +280,9 @@ static ams_status run(Job *job, const ams_explainer *explainer, const ams_table 
     }
     if (problem.row_count == 0) {
         return AMS_FAIL(job, AMS_ERROR_DATA, "there are no rows to explain");
+    }
+    if (explainer->shows_gate) {
+        return ams_explain_gate(job, model, problem.rows, problem.row_count, result);
     }
     return explain_into(job, model, &problem, NULL, explainer->is_exact, result);
 }

@@ -11,4 +11,8 @@ extern const Action ams_explain_action;
 ams_status ams_explain_briefly(Job *job, const ams_model *model, const size_t *table_rows,
                                uint64_t seed, ams_result *result);
 
+/* Adds the tables "gate_means" and "gate", for a model whose kind has a gate. */
+ams_status ams_explain_gate(Job *job, const ams_model *model, const double *settings, size_t rows,
+                            ams_result *result);
+
 #endif

@@ -146,10 +146,10 @@ static bool is_blank(const ams_table *table, size_t column) {
     return true;
 }
 
-static void add_grid(Text *out, const ams_table *table) {
+static void add_grid(Text *out, const ams_table *table, size_t hidden) {
     Shown *columns = AMS_NEW(out->arena, table->column_count, Shown);
     size_t count = 0;
-    for (size_t j = 0; columns && j < table->column_count; j++) {
+    for (size_t j = 0; columns && j + hidden < table->column_count; j++) {
         if (!is_blank(table, j)) {
             columns[count++] = show_column(out->arena, &table->columns[j], table->rows);
         }
@@ -173,7 +173,7 @@ static void add_paragraphs(Text *out, const ams_table *table) {
     }
 }
 
-void ams_display_table(Text *out, const ResultTable *entry) {
+static void add_table(Text *out, const ResultTable *entry, size_t hidden) {
     add_wrapped(out, ams_format(out->arena, "%s: %s", entry->name, entry->title), 2,
                 PAGE_WIDTH - 2);
     end_line(out);
@@ -182,8 +182,12 @@ void ams_display_table(Text *out, const ResultTable *entry) {
     } else if (entry->showing == SHOW_PARAGRAPHS) {
         add_paragraphs(out, entry->table);
     } else {
-        add_grid(out, entry->table);
+        add_grid(out, entry->table, hidden);
     }
+}
+
+void ams_display_table(Text *out, const ResultTable *entry) {
+ add_table(out, entry, 0);
 }
 
 void ams_display_result(Text *out, const ams_result *result) {
@@ -194,7 +198,7 @@ void ams_display_result(Text *out, const ams_result *result) {
             ams_text_add_item(&others, ", ", "%s", entry->name);
         } else {
             ams_text_add(out, "%s", i > 0 ? "\n" : "");
-            ams_display_table(out, entry);
+            add_table(out, entry, entry->detail_columns);
         }
     }
     if (others.length > 0) {

@@ -134,6 +134,10 @@ static void archive_part(Archive archive, ams_model *model, size_t p) {
     }
     archive_scales(archive, "factor_scales", &part->encoding.scales, model->space.count);
     archive_scales(archive, "target_scales", &part->scales, outputs);
+    if (ams_archive_is_loading(archive) ? ams_archive_has(archive, "trials")
+                                        : part->trials.count > 0) {
+        ams_trials_archive(ams_archive_object(archive, "trials"), &part->trials);
+    }
     Archive state = ams_archive_object(archive, "state");
     if (ams_archive_ok(archive)) {
         learner->archive(state, &part->encoding.shape, &part->state);

@@ -58,6 +58,10 @@ typedef struct {
 
     /* Optional: adds to tables of the kind's own. It is called for each state in turn. */
     void (*describe)(Job *job, const void *state, const Legend *legend, ams_result *result);
+
+    /* Optional, for a joint learner: its gate's weights, rows x channels, in scratch memory. */
+    ams_status (*gate)(Job *job, const void *state, const double *x, size_t rows, double **weights,
+                       size_t *channels);
 } Learner;
 
 void ams_archive_scale(Archive archive, Scale *scale);

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 const Action ams_fit_action = {"fit", "Fits a model of every target",
-                               AMS_OPTION_TABLES(ams_fitting_options), ams_learner_kind_at};
+                               AMS_OPTION_TABLES(ams_fitting_options, ams_tuning_options),
+                               ams_learner_kind_at};
 
 ams_model *ams_model_create(void) {
     ams_model *model = calloc(1, sizeof *model);
@@ -47,39 +48,50 @@ ams_status ams_recipe_for(Job *job, const Learner *learner, const ams_dataset *d
     return AMS_OK;
 }
 
-static ams_status copy_inputs(const Config *config, const ams_dataset *dataset, ams_model *model) {
+static ams_status copy_inputs(const ams_dataset *dataset, ams_model *model) {
     Arena *arena = &model->arena;
     Samples batched = dataset->samples;
     batched.batch = dataset->batch;
     const Samples *samples = &batched;
     model->space = ams_space_copy(arena, &dataset->space);
     model->target_names = AMS_NEW(arena, samples->targets, const char *);
-    model->options = AMS_NEW(arena, config->count, UsedOption);
+
     AMS_TRY(ams_samples_subset(arena, samples, NULL, samples->rows, &model->samples));
     for (size_t t = 0; t < samples->targets; t++) {
         model->target_names[t] = ams_copy_text(arena, dataset->target_names[t]);
-    }
-    for (size_t i = 0; i < config->count; i++) {
-        const ConfigValue *value = &config->values[i];
-        if (value->text) {
-            model->options[model->option_count++] =
-                (UsedOption){value->spec->name, ams_copy_text(arena, value->text)};
-        }
     }
     ams_warnings_add_all(&model->warnings, &dataset->warnings);
     return ams_arena_status(arena);
 }
 
+static ams_status record_options(const Config *config, ams_model *model) {
+    const Trials *trials = &model->surrogate.parts[0].trials;
+    NameList tuned = {.names = trials->names, .count = trials->name_count};
+    model->options = AMS_NEW(&model->arena, config->count, UsedOption);
+    for (size_t i = 0; model->options && i < config->count; i++) {
+        const char *name = config->values[i].spec->name;
+        size_t place = 0;
+        const char *text =
+            ams_name_matches(&tuned, name, &place) ? "tuned" : config->values[i].text;
+        if (text) {
+            model->options[model->option_count++] =
+                (UsedOption){name, ams_copy_text(&model->arena, text)};
+        }
+    }
+    return ams_arena_status(&model->arena);
+}
+
 ams_status ams_model_build(Job *job, const Recipe *recipe, const ams_dataset *dataset,
                            ams_model *model) {
     AMS_TRY(ams_dataset_require_settings(job, dataset, AMS_FEWEST_SETTINGS_TO_FIT, "a model"));
-    AMS_TRY(copy_inputs(&recipe->config, dataset, model));
+    AMS_TRY(copy_inputs(dataset, model));
     AMS_TRY(ams_dependences_copy(&model->arena, &dataset->dependences, model->space.count,
                                  &model->dependences));
     Recipe own = *recipe;
     own.space = &model->space;
     ams_job_stage(job, "fitting");
-    return ams_surrogate_fit(job, &model->arena, &own, &model->samples, &model->surrogate);
+    AMS_TRY(ams_surrogate_fit(job, &model->arena, &own, &model->samples, &model->surrogate));
+    return record_options(&recipe->config, model);
 }
 
 static ams_status fit(Job *job, const char *kind, const ams_dataset *dataset,
@@ -89,6 +101,7 @@ static ams_status fit(Job *job, const char *kind, const ams_dataset *dataset,
     AMS_TRY(ams_learner_find(job, kind, &learner));
     AMS_TRY(ams_config_check(job, &ams_fit_action, &(const Kind *){&learner->kind}, 1, options));
     AMS_TRY(ams_recipe_for(job, learner, dataset, options, &recipe));
+    AMS_TRY(ams_tuning_check(job, &recipe, 1));
     return ams_model_build(job, &recipe, dataset, model);
 }
 

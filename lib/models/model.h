@@ -4,6 +4,7 @@
 
 #include "data/dataset.h"
 #include "models/surrogate.h"
+#include "models/tuning/tuning.h"
 
 enum { AMS_FEWEST_SETTINGS_TO_FIT = 3 };
 

@@ -1,6 +1,6 @@
 #include "models/part.h"
 
-#include <math.h>
+#include "data/splits.h"
 
 /* Copies standardised predictions out in the user's units; the two may be the same arrays. */
 static void unscale(const Learner *learner, const Part *part, const Predicted *scaled, size_t rows,
@@ -64,5 +64,30 @@ ams_status ams_part_predict(Job *job, const Learner *learner, const Part *part,
     AMS_TRY(learner->predict(job, part->state, x, rows, &scaled));
     unscale(learner, part, &scaled, rows, out, stride);
     ams_arena_rewind(scratch, mark);
+    return AMS_OK;
+}
+
+ams_status ams_part_predict_fold(Job *job, const Recipe *recipe, const Samples *samples,
+                                 size_t first_target, const size_t *fold_of_row, size_t fold,
+                                 const Predicted *left_out) {
+    Split split;
+    Samples training;
+    AMS_TRY(ams_split_at(&job->scratch, fold_of_row, samples->rows, fold, &split));
+    if (split.test_count == 0 || split.train_count == 0) {
+        return AMS_OK;
+    }
+    AMS_TRY(ams_samples_subset(&job->scratch, samples, split.train, split.train_count, &training));
+    Part part = {.first_target = first_target};
+    Arena memory = {0};
+    ams_status status = ams_part_fit(job, &memory, recipe, &training, &part, NULL);
+    ams_arena_adopt(&job->scratch, &memory);
+    AMS_TRY(status);
+    for (size_t i = 0; i < split.test_count; i++) {
+        size_t at = split.test[i] * samples->targets;
+        Predicted out = {left_out->y + at, left_out->spread ? left_out->spread + at : NULL};
+        AMS_TRY(ams_part_predict(job, recipe->learner, &part,
+                                 samples->x + split.test[i] * samples->factors, 1, &out,
+                                 samples->targets));
+    }
     return AMS_OK;
 }

@@ -4,6 +4,7 @@
 #define AMS_MODELS_PART_H
 
 #include "models/learner.h"
+#include "models/tuning/trials.h"
 
 /* What to fit, apart from the data. */
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     Encoding encoding;
     Scale *scales; /* of its targets */
     void *state;
+    Trials trials;
 } Part;
 
 /* `samples` has the part's targets alone; part->first_target is set. See Training for `left_out`.
@@ -30,5 +32,11 @@ ams_status ams_part_fit(Job *job, Arena *arena, const Recipe *recipe, const Samp
 ams_status ams_part_predict(Job *job, const Learner *learner, const Part *part,
                             const double *settings, size_t rows, const Predicted *out,
                             size_t stride);
+
+/* Fits a part, whose targets start at `first_target`, on the rows outside one fold, and predicts
+ * those in it. `left_out` has a place for every row. */
+ams_status ams_part_predict_fold(Job *job, const Recipe *recipe, const Samples *samples,
+                                 size_t first_target, const size_t *fold_of_row, size_t fold,
+                                 const Predicted *left_out);
 
 #endif

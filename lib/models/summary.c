@@ -68,7 +68,14 @@ static void add_own_tables(Job *job, const ams_model *model, ams_result *result)
         const Part *part = &model->surrogate.parts[p];
         Legend legend = {&model->space, &part->encoding, part->scales,
                          model->target_names + part->first_target};
-        learner->describe(job, part->state, &legend, result);
+        if (part->trials.count > 0) {
+            ams_trials_describe(&part->trials,
+                                part->encoding.shape.outputs > 1 ? "(all)" : *legend.target_names,
+                                result);
+        }
+        if (learner->describe) {
+            learner->describe(job, part->state, &legend, result);
+        }
     }
 }
 
@@ -76,9 +83,7 @@ ams_status ams_model_describe(Job *job, const ams_model *model, ams_result *resu
     ams_warnings_add_all(&result->warnings, &model->warnings);
     AMS_TRY(add_training(job, model, result));
     add_options(model, result);
-    if (model->surrogate.learner->describe) {
-        add_own_tables(job, model, result);
-    }
+    add_own_tables(job, model, result);
     return AMS_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "data/splits.h"
 #include "models/surrogate.h"
+#include "models/tuning/tuning.h"
 #include "stats/moments.h"
 
 #include <math.h>
@@ -30,43 +31,38 @@ typedef struct {
     size_t tasks_per_part;
 } Fitting;
 
-static ams_status predict_fold(Job *job, const Fitting *fitting, size_t p, size_t fold) {
-    Arena *scratch = &job->scratch;
-    const Recipe *recipe = fitting->recipe;
-    const PartData *data = &fitting->data[p];
-    size_t outputs = data->samples.targets;
-    Split split;
-    Samples training;
-    AMS_TRY(ams_split_at(scratch, data->fold_of_row, data->samples.rows, fold, &split));
-    if (split.test_count == 0 || split.train_count == 0) {
-        return AMS_OK;
-    }
-    AMS_TRY(ams_samples_subset(scratch, &data->samples, split.train, split.train_count, &training));
-    Part part = {.first_target = fitting->surrogate->parts[p].first_target};
-    Arena memory = {0};
-    ams_status status = ams_part_fit(job, &memory, recipe, &training, &part, NULL);
-    ams_arena_adopt(scratch, &memory);
-    AMS_TRY(status);
-    for (size_t i = 0; i < split.test_count; i++) {
-        size_t row = split.test[i];
-        Predicted out = {data->left_out.y + row * outputs, data->left_out.spread + row * outputs};
-        AMS_TRY(ams_part_predict(job, recipe->learner, &part,
-                                 data->samples.x + row * data->samples.factors, 1, &out, outputs));
-    }
-    return AMS_OK;
+static ams_status tune_part(Job *job, size_t p, void *shared) {
+    const Fitting *fitting = shared;
+    return ams_tune(job, &fitting->arenas[p], fitting->recipe, &fitting->data[p].samples,
+                    &fitting->surrogate->parts[p]);
 }
 
 static ams_status run_task(Job *job, size_t index, void *shared) {
     const Fitting *fitting = shared;
     size_t p = index / fitting->tasks_per_part;
     size_t step = index % fitting->tasks_per_part;
-    if (step > 0) {
-        return predict_fold(job, fitting, p, step - 1);
-    }
     const PartData *data = &fitting->data[p];
-    bool by_itself = fitting->intervals && fitting->recipe->learner->validates_itself;
-    return ams_part_fit(job, &fitting->arenas[p], fitting->recipe, &data->samples,
-                        &fitting->surrogate->parts[p], by_itself ? &data->left_out : NULL);
+    Part *part = &fitting->surrogate->parts[p];
+    Recipe recipe;
+    AMS_TRY(ams_tuned_recipe(job, fitting->recipe, &part->trials, &recipe));
+    if (step > 0) {
+        return ams_part_predict_fold(job, &recipe, &data->samples, part->first_target,
+                                     data->fold_of_row, step - 1, &data->left_out);
+    }
+    bool by_itself = fitting->intervals && recipe.learner->validates_itself;
+    return ams_part_fit(job, &fitting->arenas[p], &recipe, &data->samples, part,
+                        by_itself ? &data->left_out : NULL);
+}
+
+static ams_status tune_and_fit(Job *job, Fitting *fitting) {
+    const double tuning_share = 0.95;
+    size_t parts = fitting->surrogate->part_count;
+    if (!ams_config_is(&fitting->recipe->config, "tune", "off")) {
+        ams_job_step(job, 0, tuning_share);
+        AMS_TRY(ams_parallel(job, parts, tune_part, fitting));
+        ams_job_step(job, tuning_share, 1);
+    }
+    return ams_parallel(job, parts * fitting->tasks_per_part, run_task, fitting);
 }
 
 static ams_status prepare_part(Job *job, const Fitting *fitting, const Samples *samples, size_t p) {
@@ -119,7 +115,7 @@ ams_status ams_surrogate_fit(Job *job, Arena *arena, const Recipe *recipe, const
     for (size_t p = 0; p < parts; p++) {
         AMS_TRY(prepare_part(job, &fitting, samples, p));
     }
-    ams_status status = ams_parallel(job, parts * fitting.tasks_per_part, run_task, &fitting);
+    ams_status status = tune_and_fit(job, &fitting);
     for (size_t p = 0; p < parts; p++) {
         ams_arena_adopt(arena, &fitting.arenas[p]);
     }

@@ -1,4 +1,12 @@
 library_sources += files(
   'gradient.c',
+  'least_absolute.c',
   'quasi_newton.c',
+  'swarm/flower_pollination.c',
+  'swarm/gravitational_search.c',
+  'swarm/grey_wolves.c',
+  'swarm/krill_herd.c',
+  'swarm/slime_mould.c',
+  'swarm/swarm.c',
+  'tpe.c',
 )

@@ -11,7 +11,8 @@ static const OptionSpec OPTIONS[] = {
 
 const Action ams_study_action = {"study", "Validates, fits, explains and recommends",
                                  AMS_OPTION_TABLES(OPTIONS, ams_goal_options, ams_scheme_options,
-                                                   ams_interval_options, ams_fitting_options),
+                                                   ams_interval_options, ams_fitting_options,
+                                                   ams_tuning_options),
                                  ams_learner_kind_at};
 
 /* Everything the user typed is checked before any long work starts. */
@@ -40,8 +41,8 @@ static ams_status run(Job *job, const ams_dataset *dataset, const ams_options *o
     ams_dataset_describe(job, dataset, result);
     const char *kinds = ams_format(&job->scratch, "%s,%s", ams_config_text(config, "kind"),
                                    ams_config_text(config, "kinds"));
-    AMS_TRY(ams_validate(job, &ams_study_action, config, kinds, dataset, options, &study.validation,
-                         &result->warnings));
+    AMS_TRY(ams_validate(job, &ams_study_action, config, kinds, true, dataset, options,
+                         &study.validation, &result->warnings));
     ams_validation_describe(job, &study.validation, result);
     AMS_TRY(ams_model_build(job, &study.validation.recipes[0], dataset, model));
     AMS_TRY(ams_model_describe(job, model, result));

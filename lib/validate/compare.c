@@ -2,6 +2,8 @@
 #include "base/parallel.h"
 #include "validate/validation.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const OptionSpec OPTIONS[] = {
@@ -10,10 +12,11 @@ static const OptionSpec OPTIONS[] = {
     {0},
 };
 
-const Action ams_compare_action = {
-    "compare", "Scores kinds of model on specimens left out",
-    AMS_OPTION_TABLES(OPTIONS, ams_scheme_options, ams_interval_options, ams_fitting_options),
-    ams_learner_kind_at};
+const Action ams_compare_action = {"compare", "Scores kinds of model on specimens left out",
+                                   AMS_OPTION_TABLES(OPTIONS, ams_scheme_options,
+                                                     ams_interval_options, ams_fitting_options,
+                                                     ams_tuning_options),
+                                   ams_learner_kind_at};
 
 static void add_once(const Kind **kinds, size_t *count, const Kind *kind) {
     for (size_t i = 0; i < *count; i++) {
@@ -58,11 +61,10 @@ static ams_status make_recipes(Job *job, const Action *action, const char *list,
         AMS_TRY(ams_recipe_for(job, (const Learner *)kinds[k], validation->dataset, options,
                                &validation->recipes[k]));
     }
-    return AMS_OK;
+    return ams_tuning_check(job, validation->recipes, validation->kind_count);
 }
 
-static ams_status run_fold(Job *job, size_t task, void *shared) {
-    const Validation *validation = shared;
+static ams_status forecast_fold(Job *job, const Validation *validation, size_t task) {
     Samples batched = validation->dataset->samples;
     batched.batch = validation->dataset->batch;
     const Samples *all = &batched;
@@ -91,26 +93,93 @@ static ams_status run_fold(Job *job, size_t task, void *shared) {
     return AMS_OK;
 }
 
-ams_status ams_validate(Job *job, const Action *action, const Config *config, const char *kinds,
-                        const ams_dataset *dataset, const ams_options *options,
-                        Validation *validation, Warnings *warnings) {
-    Arena *scratch = &job->scratch;
-    *validation = (Validation){.dataset = dataset, .level = ams_config_number(config, "level")};
-    AMS_TRY(make_recipes(job, action, kinds, options, validation));
-    AMS_TRY(ams_scheme_make(job, dataset, config, &validation->scheme, warnings));
+typedef struct {
+    ams_status status;
+    char *message; /* on the heap */
+} Failure;
+
+typedef struct {
+    Validation *validation;
+    bool needs_first;
+    Failure *failures; /* of each task */
+} Runs;
+
+static ams_status run_fold(Job *job, size_t task, void *shared) {
+    const Runs *runs = shared;
+    ams_status status = forecast_fold(job, runs->validation, task);
+    bool is_needed = runs->validation->kind_count == 1 ||
+                     (runs->needs_first && task < runs->validation->scheme.count);
+    if (is_needed || (status != AMS_ERROR_DATA && status != AMS_ERROR_NUMERIC)) {
+        return status;
+    }
+    runs->failures[task] = (Failure){status, strdup(job->message)};
+    return runs->failures[task].message ? AMS_OK : AMS_ERROR_MEMORY;
+}
+
+static size_t cells_of(const Validation *validation, size_t task) {
     const Scheme *scheme = &validation->scheme;
-    size_t tasks = validation->kind_count * scheme->count;
+    return scheme->folds[task % scheme->count].split.test_count *
+           validation->dataset->samples.targets;
+}
+
+/* Scoring a kind on just the folds where it worked would flatter it, so it loses them all. */
+static ams_status report_failures(Job *job, const Runs *runs, Warnings *warnings) {
+    const Validation *validation = runs->validation;
+    size_t folds = validation->scheme.count;
+    size_t failed = 0;
+    ams_status status = AMS_OK;
+    for (size_t task = 0; task < validation->kind_count * folds; task++) {
+        const Failure *failure = &runs->failures[task];
+        if (failure->message && !validation->failed[task / folds]) {
+            validation->failed[task / folds] = true;
+            failed++;
+            status = AMS_FAIL(job, failure->status, "the kind %s failed: %s",
+                              ams_validated_kind(validation, task / folds), failure->message);
+            ams_warn(warnings, "kind_failed", "%s", job->message);
+        }
+    }
+    for (size_t task = 0; task < validation->kind_count * folds; task++) {
+        const Forecast *forecast = &validation->forecasts[task];
+        for (size_t at = 0; validation->failed[task / folds] && at < cells_of(validation, task);
+             at++) {
+            forecast->y[at] = forecast->low[at] = forecast->high[at] = NAN;
+        }
+    }
+    return failed == validation->kind_count ? status : AMS_OK;
+}
+
+static ams_status run_folds(Job *job, Validation *validation, bool needs_first,
+                            Warnings *warnings) {
+    Arena *scratch = &job->scratch;
+    size_t tasks = validation->kind_count * validation->scheme.count;
+    Runs runs = {validation, needs_first, AMS_NEW(scratch, tasks, Failure)};
+    validation->failed = AMS_NEW(scratch, validation->kind_count, bool);
     validation->forecasts = AMS_NEW(scratch, tasks, Forecast);
     for (size_t task = 0; task < tasks && !scratch->failed; task++) {
-        size_t cells =
-            scheme->folds[task % scheme->count].split.test_count * dataset->samples.targets;
+        size_t cells = cells_of(validation, task);
         validation->forecasts[task] =
             (Forecast){AMS_NEW(scratch, cells, double), AMS_NEW(scratch, cells, double),
                        AMS_NEW(scratch, cells, double)};
     }
     AMS_TRY(ams_arena_status(scratch));
     ams_job_stage(job, "validating");
-    return ams_parallel(job, tasks, run_fold, validation);
+    ams_status status = ams_parallel(job, tasks, run_fold, &runs);
+    if (status == AMS_OK) {
+        status = report_failures(job, &runs, warnings);
+    }
+    for (size_t task = 0; task < tasks; task++) {
+        free(runs.failures[task].message);
+    }
+    return status;
+}
+
+ams_status ams_validate(Job *job, const Action *action, const Config *config, const char *kinds,
+                        bool needs_first, const ams_dataset *dataset, const ams_options *options,
+                        Validation *validation, Warnings *warnings) {
+    *validation = (Validation){.dataset = dataset, .level = ams_config_number(config, "level")};
+    AMS_TRY(make_recipes(job, action, kinds, options, validation));
+    AMS_TRY(ams_scheme_make(job, dataset, config, &validation->scheme, warnings));
+    return run_folds(job, validation, needs_first, warnings);
 }
 
 static ams_status compare(Job *job, const ams_dataset *dataset, const ams_options *options,
@@ -120,7 +189,7 @@ static ams_status compare(Job *job, const ams_dataset *dataset, const ams_option
     AMS_TRY(ams_config_take(job, &ams_compare_action, NULL, options, &config));
     ams_warnings_add_all(&result->warnings, &dataset->warnings);
     AMS_TRY(ams_validate(job, &ams_compare_action, &config, ams_config_text(&config, "kinds"),
-                         dataset, options, &validation, &result->warnings));
+                         false, dataset, options, &validation, &result->warnings));
     ams_validation_describe(job, &validation, result);
     return AMS_OK;
 }

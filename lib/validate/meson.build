@@ -2,4 +2,5 @@ library_sources += files(
   'compare.c',
   'scheme.c',
   'scores.c',
+  'significance.c',
 )

@@ -1,4 +1,5 @@
 /* Which rows each fold trains and tests on. */
+#include "data/cross_batch.h"
 #include "validate/validation.h"
 
 #include <math.h>
@@ -7,14 +8,17 @@ enum { FEWEST_SETTINGS = 4, FEWEST_REPEATS = 2, MOST_REPEATS = 10, PREDICTIONS_W
 
 const OptionSpec ams_scheme_options[] = {
     {"scheme", OPTION_CHOICE, "kfold",
-     "What is left out: folds of settings in turn, a share of them, or each batch",
-     .choices = "kfold holdout batch"},
+     "What is left out: folds of settings in turn, a share of them, or each batch; cross_batch "
+     "also trains on each batch alone",
+     .choices = "kfold holdout batch cross_batch"},
     {"folds", OPTION_INTEGER, "5", "The folds of kfold", .low = 2, .high = 10000},
     {"holdout", OPTION_NUMBER, "0.2", "The share of the settings that holdout leaves out",
      .low = 0.01, .high = 0.9},
     {"repeats", OPTION_INTEGER, NULL,
      "How often to split afresh; by default 2 to 10 times, more for fewer settings", .low = 1,
      .high = 1000},
+    {"seeds", OPTION_INTEGER, "1", "How often to train on the same folds, from other random starts",
+     .low = 1, .high = 1000},
     {0},
 };
 
@@ -89,7 +93,37 @@ static ams_status count_shared_settings(Job *job, const ams_dataset *dataset, si
     return AMS_OK;
 }
 
-static ams_status make_batches(Job *job, const ams_dataset *dataset, Scheme *scheme,
+static ams_status add_batch_folds(Job *job, const ams_dataset *dataset, Scheme *scheme) {
+    for (size_t batch = 0; batch < dataset->batch_count; batch++) {
+        Fold made = {.label = dataset->batch_labels[batch]};
+        AMS_TRY(add_fold(job, &dataset->samples, dataset->batch, batch, made, scheme));
+    }
+    scheme->name = "each batch left out";
+    return AMS_OK;
+}
+
+static ams_status add_cross_batch_folds(Job *job, const ams_dataset *dataset, Scheme *scheme) {
+    CrossBatch cross;
+    Samples batched = dataset->samples;
+    batched.batch = dataset->batch;
+    AMS_TRY(ams_cross_batch(&job->scratch, &batched, &cross));
+    scheme->folds = AMS_NEW(&job->scratch, cross.count, Fold);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (; scheme->count < cross.count; scheme->count++) {
+        const BatchSplit *split = &cross.splits[scheme->count];
+        Text label = {.arena = &job->scratch};
+        for (size_t i = 0; i < split->train_batch_count; i++) {
+            ams_text_add_item(&label, " + ", "%s", dataset->batch_labels[split->train_batches[i]]);
+        }
+        ams_text_add(&label, " to %s", dataset->batch_labels[split->test_batch]);
+        scheme->folds[scheme->count] =
+            (Fold){.label = ams_text_string(&label), .split = split->split};
+    }
+    scheme->name = ams_format(&job->scratch, "%zu cross-batch splits", cross.count);
+    return AMS_OK;
+}
+
+static ams_status make_batches(Job *job, const ams_dataset *dataset, bool crossed, Scheme *scheme,
                                Warnings *warnings) {
     if (!dataset->batch) {
         return AMS_FAIL(job, AMS_ERROR_OPTION, "leaving batches out needs option 'batch_column'");
@@ -99,20 +133,32 @@ static ams_status make_batches(Job *job, const ams_dataset *dataset, Scheme *sch
                         "every specimen is in batch '%s'; leaving batches out needs two or more",
                         dataset->batch_labels[0]);
     }
-    for (size_t batch = 0; batch < dataset->batch_count; batch++) {
-        Fold made = {.label = dataset->batch_labels[batch]};
-        AMS_TRY(add_fold(job, &dataset->samples, dataset->batch, batch, made, scheme));
-    }
     size_t shared = 0;
+    AMS_TRY((crossed ? add_cross_batch_folds : add_batch_folds)(job, dataset, scheme));
     AMS_TRY(count_shared_settings(job, dataset, &shared));
-    scheme->settings_seen = shared > 0;
-    scheme->name = shared > 0 ? "each batch left out, settings seen" : "each batch left out";
     if (shared > 0) {
+        scheme->settings_seen = true;
+        scheme->name = ams_format(&job->scratch, "%s, settings seen", scheme->name);
         ams_warn(warnings, "settings_seen",
                  "settings seen: %zu of %zu are in more than one batch, so these scores are for a "
                  "new batch of known settings. Errors on new settings are larger",
                  shared, dataset->samples.settings);
     }
+    return AMS_OK;
+}
+
+static ams_status repeat_for_seeds(Job *job, size_t seeds, Scheme *scheme) {
+    Fold *folds = AMS_NEW(&job->scratch, seeds * scheme->count, Fold);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t f = 0; f < seeds * scheme->count; f++) {
+        folds[f] = scheme->folds[f % scheme->count];
+        folds[f].seed = f / scheme->count;
+    }
+    scheme->folds = folds;
+    scheme->count *= seeds;
+    scheme->seeds = seeds;
+    scheme->name =
+        seeds > 1 ? ams_format(&job->scratch, "%s, %zu seeds", scheme->name, seeds) : scheme->name;
     return AMS_OK;
 }
 
@@ -151,8 +197,9 @@ ams_status ams_scheme_make(Job *job, const ams_dataset *dataset, const Config *c
     *scheme = (Scheme){0};
     AMS_TRY(check_options(job, config));
     AMS_TRY(ams_dataset_require_settings(job, dataset, FEWEST_SETTINGS, "validation"));
-    if (ams_config_is(config, "scheme", "batch")) {
-        AMS_TRY(make_batches(job, dataset, scheme, warnings));
+    bool crossed = ams_config_is(config, "scheme", "cross_batch");
+    if (crossed || ams_config_is(config, "scheme", "batch")) {
+        AMS_TRY(make_batches(job, dataset, crossed, scheme, warnings));
     } else if (ams_config_is(config, "scheme", "holdout")) {
         AMS_TRY(make_holdout(job, &dataset->samples, config, scheme));
     } else {
@@ -161,5 +208,5 @@ ams_status ams_scheme_make(Job *job, const ams_dataset *dataset, const Config *c
     for (size_t f = 0; f < scheme->count; f++) {
         AMS_TRY(check_training_rows(job, dataset, &scheme->folds[f]));
     }
-    return AMS_OK;
+    return repeat_for_seeds(job, ams_config_size(config, "seeds"), scheme);
 }

@@ -10,8 +10,8 @@ static const double NO_BETTER_BELOW_R2 = 0.05;
 static const double LUCK_RISK = 0.1;
 
 const char *ams_verdict_text(Verdict verdict) {
-    static const char *const TEXTS[] = {"constant", "no better than the mean", "weak", "fair",
-                                        "good"};
+    static const char *const TEXTS[] = {"failed", "constant", "no better than the mean",
+                                        "weak",   "fair",     "good"};
     return TEXTS[verdict];
 }
 
@@ -46,6 +46,12 @@ static void add_errors(const Trial *trial, Errors *errors) {
         Outcome outcome = outcome_of(trial, i);
         ams_errors_add(errors, outcome.measured, outcome.predicted);
     }
+}
+
+void ams_add_fold_errors(const Validation *validation, size_t kind, size_t fold, size_t target,
+                         Errors *errors) {
+    Trial trial = trial_of(validation, kind, fold, target);
+    add_errors(&trial, errors);
 }
 
 /* A fold has too few rows for a variance of its own, so its R² is against that of all rows. */
@@ -112,7 +118,7 @@ static bool beats_the_mean(Job *job, const Validation *validation, size_t kind, 
 static Verdict verdict_of(Job *job, const Validation *validation, size_t kind, size_t target,
                           double r2) {
     if (isnan(r2)) {
-        return VERDICT_CONSTANT;
+        return validation->failed[kind] ? VERDICT_FAILED : VERDICT_CONSTANT;
     }
     if (r2 >= WEAK_BELOW_R2) {
         return r2 >= GOOD_FROM_R2 ? VERDICT_GOOD : VERDICT_FAIR;
@@ -168,10 +174,6 @@ static Score overall_score(const Validation *validation, size_t kind, const Scor
     return overall;
 }
 
-static const char *kind_name(const Validation *validation, size_t kind) {
-    return validation->recipes[kind].learner->kind.name;
-}
-
 /* The measures that are read first come first, each beside its spread. */
 static void add_metric_columns(ams_table *table, Metric first, Metric end) {
     for (Metric metric = first; metric < end; metric++) {
@@ -192,15 +194,18 @@ static void warn_of_score(const Validation *validation, const Score *scores, siz
     size_t targets = validation->dataset->samples.targets;
     const char *name = validation->dataset->target_names[target];
     bool any_better = false;
+    bool any_interval = false;
     for (size_t kind = 0; kind < validation->kind_count; kind++) {
-        any_better = any_better || scores[kind * targets + target].verdict != VERDICT_NO_BETTER;
+        const Score *score = &scores[kind * targets + target];
+        any_better =
+            any_better || (score->verdict != VERDICT_NO_BETTER && score->verdict != VERDICT_FAILED);
+        any_interval = any_interval || !isnan(score->coverage);
     }
     if (!any_better) {
         ams_warn(warnings, "no_better_than_mean",
                  "the predictions of %s are no better than the mean; do not act on them", name);
     }
-    if (isnan(scores[target].coverage) &&
-        ams_config_switch(&validation->recipes[0].config, "intervals")) {
+    if (!any_interval && ams_config_switch(&validation->recipes[0].config, "intervals")) {
         ams_warn(warnings, "too_few_for_interval",
                  "too few settings to check %g%% intervals of %s: each fold needs %zu to train on",
                  100 * validation->level, name, ams_settings_for_level(validation->level));
@@ -219,10 +224,11 @@ static void add_scores(Job *job, const Validation *validation, const Score *scor
     ams_table_add_columns(table, "verdict coverage_pct noise_floor");
     add_metric_columns(table, METRIC_MSE, METRIC_COUNT);
     ams_table_add_column(table, "tested_on");
+ ams_result_mark_details(result, "scores", 2 * (METRIC_COUNT - METRIC_MSE) + 1);
     for (size_t t = 0; t < targets; t++) {
         for (size_t kind = 0; kind < validation->kind_count; kind++) {
             const Score *score = &scores[kind * targets + t];
-            ams_table_put_text(table, kind_name(validation, kind));
+            ams_table_put_text(table, ams_validated_kind(validation, kind));
             ams_table_put_text(table, validation->dataset->target_names[t]);
             put_metrics(table, score, METRIC_RMSE, METRIC_MSE);
             ams_table_put_text(table, ams_verdict_text(score->verdict));
@@ -246,7 +252,7 @@ static void add_overall(const Validation *validation, const Score *scores, ams_r
     ams_table_add_column(table, "coverage_pct");
     for (size_t kind = 0; kind < validation->kind_count; kind++) {
         Score overall = overall_score(validation, kind, scores + kind * targets);
-        ams_table_put_text(table, kind_name(validation, kind));
+        ams_table_put_text(table, ams_validated_kind(validation, kind));
         put_metrics(table, &overall, METRIC_RMSE, METRIC_COUNT);
         ams_table_put_number(table, 100 * overall.coverage);
     }
@@ -254,8 +260,9 @@ static void add_overall(const Validation *validation, const Score *scores, ams_r
 
 static void put_trial(ams_table *table, const Validation *validation, size_t kind,
                       const Trial *trial) {
-    ams_table_put_text(table, kind_name(validation, kind));
+    ams_table_put_text(table, ams_validated_kind(validation, kind));
     ams_table_put_text(table, validation->dataset->target_names[trial->target]);
+    ams_table_put_count(table, trial->fold->seed + 1);
     ams_table_put_count(table, trial->fold->repeat + 1);
     ams_table_put_text(table, trial->fold->label);
 }
@@ -283,11 +290,11 @@ static void add_details(const Validation *validation, ams_result *result) {
     ams_table *folds = ams_result_add(result, "folds", SHOW_ON_REQUEST, "the errors in each fold");
     ams_table *predictions = ams_result_add(result, "out_of_fold", SHOW_ON_REQUEST,
                                             "each specimen, as predicted when it was left out");
-    ams_table_add_columns(folds, "kind target repeat fold");
+    ams_table_add_columns(folds, "kind target seed repeat fold");
     for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
         ams_table_add_column(folds, "%s", ams_metric_names[metric]);
     }
-    ams_table_add_columns(predictions, "kind target repeat fold row measured predicted lo hi");
+    ams_table_add_columns(predictions, "kind target seed repeat fold row measured predicted lo hi");
     for (size_t kind = 0; kind < validation->kind_count; kind++) {
         for (size_t t = 0; t < validation->dataset->samples.targets; t++) {
             for (size_t f = 0; f < validation->scheme.count; f++) {
@@ -310,6 +317,7 @@ void ams_validation_describe(Job *job, const Validation *validation, ams_result 
     }
     add_scores(job, validation, scores, result);
     add_overall(validation, scores, result);
+    ams_significance_describe(job, validation, result);
     add_details(validation, result);
     ams_warn_undefined_metrics(&dataset->samples, dataset->target_names, &result->warnings);
 }

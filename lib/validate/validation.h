@@ -10,14 +10,14 @@
 /* ---- The folds ---- */
 
 typedef struct {
-    size_t repeat;
+    size_t seed, repeat;
     const char *label;
     Split split;
 } Fold;
 
 typedef struct {
-    Fold *folds;
-    size_t count;
+    Fold *folds; /* all of them for the first seed, then all again for each other */
+    size_t count, seeds;
     const char *name;   /* "5-fold, grouped by setting, 2 repeats" */
     bool settings_seen; /* some tested setting was also trained on */
 } Scheme;
@@ -36,16 +36,23 @@ typedef struct {
     size_t kind_count;
     double level;
     Forecast *forecasts; /* kinds x folds, each for its fold's test rows */
+    bool *failed;        /* of each kind; its forecasts are then NaN */
 } Validation;
 
-/* Validates the kinds in the comma-separated list, once each. `config` is the action's. */
+static inline const char *ams_validated_kind(const Validation *validation, size_t kind) {
+    return validation->recipes[kind].learner->kind.name;
+}
+
+/* Validates the kinds in the comma-separated list, once each. `config` is the action's. A kind that
+ * fails on this data is a warning, unless they all do, or `needs_first` and it is the first. */
 ams_status ams_validate(Job *job, const Action *action, const Config *config, const char *kinds,
-                        const ams_dataset *dataset, const ams_options *options,
+                        bool needs_first, const ams_dataset *dataset, const ams_options *options,
                         Validation *validation, Warnings *warnings);
 
 /* ---- The scores ---- */
 
 typedef enum {
+    VERDICT_FAILED,
     VERDICT_CONSTANT,
     VERDICT_NO_BETTER,
     VERDICT_WEAK,
@@ -63,10 +70,16 @@ typedef struct {
     Verdict verdict;
 } Score;
 
+void ams_add_fold_errors(const Validation *validation, size_t kind, size_t fold, size_t target,
+                         Errors *errors);
+
 Score ams_score(Job *job, const Validation *validation, size_t kind, size_t target);
 
 /* Adds the tables "scores", "overall", "folds" and "out_of_fold". */
 void ams_validation_describe(Job *job, const Validation *validation, ams_result *result);
+
+/* Adds the tables "seeds", with several seeds, and "tests", with several kinds. */
+void ams_significance_describe(Job *job, const Validation *validation, ams_result *result);
 
 extern const Action ams_compare_action;
 

@@ -95,7 +95,7 @@ START_TEST(scores_are_those_of_the_left_out_predictions) {
 }
 END_TEST
 
-/* Scaling, blend weights or intervals learnt from every row would all let the change through. */
+/* Scaling, tuning, blend weights or intervals learnt from every row would all let the change through. */
 START_TEST(a_measurement_has_no_say_in_its_own_prediction) {
     const ams_table *table = simulated_table(30, 1, 1);
     double changed[30];
@@ -104,7 +104,7 @@ START_TEST(a_measurement_has_no_say_in_its_own_prediction) {
     }
     const char *options =
         ams_format(&job->scratch, "%s repeats=1",
-                   (const char *[]){"kinds=auto", "kinds=ridge", "kinds=se_wdnn epochs=10"}[_i]);
+                   (const char *[]){"kinds=auto", "kinds=ridge", "kinds=se_wdnn epochs=10", "kinds=ridge tune=tpe"}[_i]);
     table = with_column(table, "changed", changed);
     const ams_table *before =
         table_in(comparison_of(dataset_of(table, STUDY_FACTORS " targets=strength"), options),
@@ -180,7 +180,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, copied_noise_is_no_better_than_the_mean, 0, 4);
     tcase_add_test(tests, leaving_batches_out_is_labelled_where_settings_were_seen);
     tcase_add_test(tests, scores_are_those_of_the_left_out_predictions);
-    tcase_add_loop_test(tests, a_measurement_has_no_say_in_its_own_prediction, 0, 3);
+    tcase_add_loop_test(tests, a_measurement_has_no_say_in_its_own_prediction, 0, 4);
     tcase_add_loop_test(tests, folds_keep_replicates_together_and_spread_a_sparse_target, 0, 5);
     tcase_add_test(tests, mape_with_a_zero_is_undefined_with_the_reason);
     tcase_add_test(tests, impossible_requests_are_explained);

@@ -92,6 +92,22 @@ ams_status ams_net_predict(Job *job, const void *state, const double *x, size_t 
     return AMS_OK;
 }
 
+ams_status ams_net_gate(Job *job, const void *state, const double *x, size_t rows, double **weights,
+                        size_t *channels) {
+    const Network *network = &((const TrainedNetwork *)state)->network;
+    Pass pass;
+    *channels = network->excite.outputs;
+    *weights = AMS_NEW(&job->scratch, rows * *channels, double);
+    AMS_TRY(ams_pass_create(&job->scratch, network, 1, false, &pass));
+    for (size_t i = 0; i < rows; i++) {
+        ams_network_forward(&pass, x + i * network->shape->inputs, 1);
+        for (size_t c = 0; c < *channels; c++) {
+            (*weights)[i * *channels + c] = pass.gate.values[c];
+        }
+    }
+    return AMS_OK;
+}
+
 static void archive_architecture(Archive archive, Architecture *architecture) {
     size_t *loaded = NULL;
     AMS_ARCHIVE_LIST(archive, "hidden", loaded, architecture->layer_count);

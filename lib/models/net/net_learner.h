@@ -10,7 +10,10 @@ extern const OptionSpec ams_net_options[];
 extern const OptionSpec ams_wide_deep_options[];
 
 #define AMS_OPTION_HIDDEN(preset)                                                                  \
-    { "hidden", OPTION_TEXT, preset, .help = "The units in each hidden layer, separated by commas" }
+    {                                                                                              \
+        "hidden", OPTION_TEXT, preset, "The units in each hidden layer, separated by commas",      \
+            .tuning = "1..3 of 8..128 step 8"                                                      \
+    }
 #define AMS_OPTION_OPTIMIZER(preset, range)                                                        \
     {                                                                                              \
         "optimizer", OPTION_CHOICE, preset, "The gradient rule", .choices = AMS_GRADIENT_RULES,    \
@@ -29,6 +32,10 @@ ams_status ams_net_predict(Job *job, const void *state, const double *x, size_t 
                            const Predicted *predicted);
 void ams_net_archive(Archive archive, const Shape *shape, void **state);
 void ams_net_describe(Job *job, const void *state, const Legend *legend, ams_result *result);
+
+/* For a network with a gate. */
+ams_status ams_net_gate(Job *job, const void *state, const double *x, size_t rows, double **weights,
+                        size_t *channels);
 
 #define AMS_NET_LEARNER                                                                            \
     .inputs = INPUTS_STANDARDISED, .is_joint = true, .fit = ams_net_fit,                           \

@@ -13,4 +13,5 @@ const Learner ams_se_wdnn_learner = {
     .kind = {"se_wdnn", "A wide and deep network with a squeeze-and-excitation gate",
              AMS_OPTION_TABLES(OPTIONS, ams_wide_deep_options, ams_net_options)},
     AMS_NET_LEARNER,
+    .gate = ams_net_gate,
 };
