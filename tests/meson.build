@@ -34,6 +34,7 @@ c_tests = [
   'models/model',
   'models/networks',
   'models/processes',
+  'models/tuning',
   'optim/gradient',
   'optim/least_absolute',
   'optim/swarms',

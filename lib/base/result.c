@@ -57,10 +57,10 @@ ams_table *ams_result_continue(ams_result *result, const char *name, const char 
 }
 
 void ams_result_mark_details(ams_result *result, const char *name, size_t columns) {
- ResultTable *entry = ams_result_entry(result, name);
- if (entry) {
- entry->detail_columns = columns;
-}
+    ResultTable *entry = ams_result_entry(result, name);
+    if (entry) {
+        entry->detail_columns = columns;
+    }
 }
 
 void ams_result_promote(ams_result *result, const char *name) {

@@ -21,8 +21,8 @@ typedef struct {
     const char *name;
     const char *title;
     Showing showing;
- size_t detail_columns; /* at its end, which text shows only when asked for this table */
- ams_table *table;
+    size_t detail_columns; /* at its end, which text shows only when asked for this table */
+    ams_table *table;
 } ResultTable;
 
 struct ams_result {

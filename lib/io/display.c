@@ -187,7 +187,7 @@ static void add_table(Text *out, const ResultTable *entry, size_t hidden) {
 }
 
 void ams_display_table(Text *out, const ResultTable *entry) {
- add_table(out, entry, 0);
+    add_table(out, entry, 0);
 }
 
 void ams_display_result(Text *out, const ams_result *result) {

@@ -1,17 +1,27 @@
 #include "models/model.h"
 
 /* The default comes first. */
-#define LEARNERS(X)                                                                                \
-    X(auto)                                                                                        \
-    X(gp)                                                                                          \
-    X(linear)                                                                                      \
-    X(ridge)                                                                                       \
-    X(forest)                                                                                      \
-    X(extra_trees)                                                                                 \
-    X(gbr)                                                                                         \
-    X(ffn)                                                                                         \
-    X(wdnn)                                                                                        \
-    X(se_wdnn)
+/* clang-format off */
+#define LEARNERS(X) \
+    X(auto) \
+    X(gp) \
+    X(linear) \
+    X(ridge) \
+    X(lasso) \
+    X(knn) \
+    X(svr) \
+    X(forest) \
+    X(extra_trees) \
+    X(gbr) \
+    X(xgb) \
+    X(ordered_boost) \
+    X(adaboost) \
+    X(ffn) \
+    X(wdnn) \
+    X(se_wdnn) \
+    X(formula) \
+    X(formula_ensemble)
+/* clang-format on */
 
 #define DECLARATION(name) extern const Learner ams_##name##_learner;
 #define ADDRESS(name) &ams_##name##_learner,

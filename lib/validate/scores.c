@@ -224,7 +224,7 @@ static void add_scores(Job *job, const Validation *validation, const Score *scor
     ams_table_add_columns(table, "verdict coverage_pct noise_floor");
     add_metric_columns(table, METRIC_MSE, METRIC_COUNT);
     ams_table_add_column(table, "tested_on");
- ams_result_mark_details(result, "scores", 2 * (METRIC_COUNT - METRIC_MSE) + 1);
+    ams_result_mark_details(result, "scores", 2 * (METRIC_COUNT - METRIC_MSE) + 1);
     for (size_t t = 0; t < targets; t++) {
         for (size_t kind = 0; kind < validation->kind_count; kind++) {
             const Score *score = &scores[kind * targets + t];

@@ -95,7 +95,8 @@ START_TEST(scores_are_those_of_the_left_out_predictions) {
 }
 END_TEST
 
-/* Scaling, tuning, blend weights or intervals learnt from every row would all let the change through. */
+/* Scaling, tuning, blend weights or intervals learnt from every row would all let the change
+ * through. */
 START_TEST(a_measurement_has_no_say_in_its_own_prediction) {
     const ams_table *table = simulated_table(30, 1, 1);
     double changed[30];
@@ -104,7 +105,8 @@ START_TEST(a_measurement_has_no_say_in_its_own_prediction) {
     }
     const char *options =
         ams_format(&job->scratch, "%s repeats=1",
-                   (const char *[]){"kinds=auto", "kinds=ridge", "kinds=se_wdnn epochs=10", "kinds=ridge tune=tpe"}[_i]);
+                   (const char *[]){"kinds=auto", "kinds=ridge", "kinds=se_wdnn epochs=10",
+                                    "kinds=ridge tune=tpe"}[_i]);
     table = with_column(table, "changed", changed);
     const ams_table *before =
         table_in(comparison_of(dataset_of(table, STUDY_FACTORS " targets=strength"), options),
