@@ -35,6 +35,8 @@ library_sources += files(
   'kernel/svr_solver.c',
   'model.c',
   'net/ffn.c',
+  'net/kan.c',
+  'net/kan_network.c',
   'net/layout.c',
   'net/loss.c',
   'net/net_learner.c',

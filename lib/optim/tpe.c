@@ -6,7 +6,7 @@
 enum { RANDOM_TRIALS = 10, CANDIDATES = 24, MOST_GOOD = 25 };
 
 static const double GOOD_SHARE = 0.25;
-static const double BANDWIDTH = 0.12;  /* of a single point, before Scott's rule narrows it */
+static const double BANDWIDTH = 0.12;   /* of a single point, before Scott's rule narrows it */
 static const double CHANGE_RATE = 0.85; /* how often a choice is drawn afresh; less gets stuck */
 
 /* An even mixture of a kernel at each trial and one uniform density. The kernels span all
