@@ -37,9 +37,9 @@ static const OptionSpec OPTIONS[] = {
      .low = 0, .high = 1000},
     {"crowding_weight", OPTION_NUMBER, "1", "In the score: the Morris-Mitchell criterion", .low = 0,
      .high = 1000},
-    {"correlation_weight", OPTION_NUMBER, "0.02", "In the score: the factors' correlations",
+    {"correlation_weight", OPTION_NUMBER, "0.035", "In the score: the factors' correlations",
      .low = 0, .high = 1000},
-    {"balance_weight", OPTION_NUMBER, "0.12", "In the score: how unevenly pairs of levels occur",
+    {"balance_weight", OPTION_NUMBER, "0.15", "In the score: how unevenly pairs of levels occur",
      .low = 0, .high = 1000},
     {0},
 };
