@@ -97,9 +97,10 @@ static void put_attempt(ams_table *table, const TwoStage *ensemble, const Legend
 }
 
 static void add_splits(const TwoStage *ensemble, const Legend *legend, ams_result *result) {
-    ams_table *splits =
-        ams_result_continue(result, "splits", "the best formula of each split, and its weight",
-                            ATTEMPT_COLUMNS " weight");
+    ams_table *splits = ams_result_continue(
+        result, "splits",
+        "the best formula of each split, and its weight; batches count in order of appearance",
+        ATTEMPT_COLUMNS " weight");
     ams_table *attempts = ams_result_continue(
         result, "attempts", "every form and solver on every split", ATTEMPT_COLUMNS);
     for (size_t b = 0; b < ensemble->base_count; b++) {
