@@ -1,1 +1,3 @@
-example = executable('fit_and_recommend', 'fit_and_recommend.c', dependencies: amsurrogate_dep)
+foreach name : ['fit_and_recommend', 'paper_se_wdnn', 'paper_wood_taguchi']
+  executable(name, name + '.c', dependencies: amsurrogate_dep)
+endforeach

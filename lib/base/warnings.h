@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 typedef struct {
-    const char *code; /* stable, and listed in docs/warnings.md */
+    const char *code; /* stable, and listed on the page of docs/ for its topic */
     const char *message;
 } Warning;
 

@@ -19,6 +19,7 @@
     X(ffn) \
     X(wdnn) \
     X(se_wdnn) \
+    X(kan) \
     X(formula) \
     X(formula_ensemble)
 /* clang-format on */
