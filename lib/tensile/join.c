@@ -12,6 +12,9 @@ static const char BOOKKEEPING[] =
     "note|notes|remarks|comment|comments|width|thickness|area|gauge|"
     "gauge length";
 
+/* Numbers that only count, and so have no mean. */
+static const char COUNTERS[] = "run|replicate|rep|repeat|order|run order|print order|block|batch";
+
 /* A row of the sheet with one of its curves, or with none. */
 typedef struct {
     size_t run, specimen;
@@ -227,7 +230,8 @@ static void put_merged_cell(Arena *arena, const Join *join, const Pair *first, s
     }
     if (!differ) {
         put_sheet_cell(join, first->run, column, table);
-    } else if (column != join->id_column && ams_table_is_numeric(join->sheet, column)) {
+    } else if (column != join->id_column && ams_table_is_numeric(join->sheet, column) &&
+               !ams_is_one_of(join->sheet->columns[column].name, COUNTERS)) {
         ams_table_put_number(table, ams_moments_mean(&numbers));
     } else {
         ams_table_put_text(table, ams_text_string(&labels));

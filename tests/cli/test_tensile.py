@@ -189,6 +189,7 @@ def test_replicates_are_summarised_and_averaged(ams, folder):
         [200, 220], [3, 1], [32, 20], [2, None], [6.25, None]]
     rows = ams.rows(*folder, "--average")
     assert numbers(rows, "uts_mpa") == [32, 20] and rows[0]["specimen"] == "S01; S02"
+    assert (rows[0]["replicate"], rows[0]["flags"]) == ("1; 2", "crosshead_strain")
 
 
 def test_the_output_never_replaces_a_curve(ams, folder):
