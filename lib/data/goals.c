@@ -9,10 +9,28 @@ typedef struct {
 } Parser;
 
 static ams_status refuse(Parser *parser, const char *clause) {
-    return AMS_FAIL(parser->job, AMS_ERROR_OPTION,
-                    "cannot read '%s'. Write max NAME, min NAME, NAME >= NUMBER or NAME <= NUMBER, "
-                    "with semicolons between",
-                    clause);
+    return AMS_FAIL(
+        parser->job, AMS_ERROR_OPTION,
+        "cannot read '%s'. Write max NAME, min NAME or NAME = NUMBER, which may end in "
+        "\"weight 2\"; or NAME >= NUMBER or NAME <= NUMBER, which may end in \"with 90%%\". "
+        "Put semicolons between them",
+        clause);
+}
+
+/* Takes " word NUMBER" off the end of the clause, if it is there. A percentage becomes a share. */
+static void take_ending(Arena *arena, const char **clause, const char *word, double *number) {
+    const char *marker = ams_format(arena, " %s ", word);
+    for (const char *at = *clause; *marker && (at = strcasestr(at, marker)); at++) {
+        const char *start = at + strlen(marker);
+        size_t length = strcspn(start, "%");
+        bool is_percent = strcmp(start + length, "%") == 0;
+        if ((is_percent || !start[length]) &&
+            ams_number_parse(ams_copy_trimmed(arena, start, length), number)) {
+            *number /= is_percent ? 100 : 1;
+            *clause = ams_copy_trimmed(arena, *clause, (size_t)(at - *clause));
+            return;
+        }
+    }
 }
 
 static double sign_of_word(const char *word) {
@@ -26,57 +44,83 @@ static double sign_of_word(const char *word) {
     return 0;
 }
 
-static ams_status parse_objective(Parser *parser, const char *clause) {
-    Job *job = parser->job;
+static ams_status add_objective(Parser *parser, Goal goal) {
     Goals *goals = parser->goals;
-    size_t word = strcspn(clause, " \t");
-    const char *name = ams_copy_trimmed(&job->scratch, clause + word, strlen(clause + word));
-    Goal goal = {.sign = sign_of_word(ams_copy_trimmed(&job->scratch, clause, word))};
-    bool runs_on = strchr(name, ',') && ams_name_matches(&parser->targets, name, &goal.target) == 0;
-    if (goal.sign == 0 || !*name || (runs_on && *name != '`')) {
-        return refuse(parser, clause);
+    const char *name = parser->targets.names[goal.target];
+    if (goal.weight <= 0) {
+        return AMS_FAIL(parser->job, AMS_ERROR_OPTION, "the weight of '%s' must be above 0", name);
     }
-    AMS_TRY(ams_name_resolve(job, &parser->targets, name, &goal.target));
     for (size_t i = 0; i < goals->objective_count; i++) {
-        if (goals->objectives[i].target == goal.target) {
-            return AMS_FAIL(job, AMS_ERROR_OPTION, "'%s' has two aims, which %s; keep one",
-                            parser->targets.names[goal.target],
-                            goals->objectives[i].sign == goal.sign ? "repeat" : "contradict");
+        const Goal *other = &goals->objectives[i];
+        if (other->target == goal.target) {
+            return AMS_FAIL(
+                parser->job, AMS_ERROR_OPTION, "'%s' has two aims, which %s; keep one", name,
+                other->sign == goal.sign && other->bound == goal.bound ? "repeat" : "contradict");
         }
     }
     goals->objectives[goals->objective_count++] = goal;
     return AMS_OK;
 }
 
-/* Predictions are continuous, so > means the same as >=. */
-static ams_status parse_limit(Parser *parser, const char *clause, const char *comparison) {
-    Job *job = parser->job;
+static ams_status add_limit(Parser *parser, Goal goal) {
     Goals *goals = parser->goals;
-    const char *number = comparison + 1 + (comparison[1] == '=');
-    Goal goal = {.sign = *comparison == '>' ? 1 : -1};
-    if (!ams_number_parse(ams_copy_trimmed(&job->scratch, number, strlen(number)), &goal.bound)) {
-        return refuse(parser, clause);
-    }
-    const char *name = ams_copy_trimmed(&job->scratch, clause, (size_t)(comparison - clause));
-    AMS_TRY(ams_name_resolve(job, &parser->targets, name, &goal.target));
+    const char *name = parser->targets.names[goal.target];
     for (size_t i = 0; i < goals->limit_count; i++) {
         const Goal *other = &goals->limits[i];
         if (other->target == goal.target && other->sign != goal.sign &&
             goal.sign * (goal.bound - other->bound) > 0) {
-            return AMS_FAIL(job, AMS_ERROR_OPTION,
-                            "the limits on '%s' contradict each other; no value meets both",
-                            parser->targets.names[goal.target]);
+            return AMS_FAIL(parser->job, AMS_ERROR_OPTION,
+                            "the limits on '%s' contradict each other; no value meets both", name);
         }
     }
     goals->limits[goals->limit_count++] = goal;
     return AMS_OK;
 }
 
-/* The first < or > outside backticks, or NULL. */
+static ams_status parse_direction(Parser *parser, const char *clause) {
+    Job *job = parser->job;
+    size_t word = strcspn(clause, " \t");
+    const char *name = ams_copy_trimmed(&job->scratch, clause + word, strlen(clause + word));
+    Goal goal = {.sign = sign_of_word(ams_copy_trimmed(&job->scratch, clause, word)), .weight = 1};
+    if (ams_name_matches(&parser->targets, name, &goal.target) == 0) {
+        take_ending(&job->scratch, &name, "weight", &goal.weight);
+    }
+    bool runs_on = strchr(name, ',') && ams_name_matches(&parser->targets, name, &goal.target) == 0;
+    if (goal.sign == 0 || !*name || (runs_on && *name != '`')) {
+        return refuse(parser, clause);
+    }
+    AMS_TRY(ams_name_resolve(job, &parser->targets, name, &goal.target));
+    return add_objective(parser, goal);
+}
+
+/* Predictions are continuous, so > means the same as >=. */
+static ams_status parse_comparison(Parser *parser, const char *clause, const char *comparison) {
+    Arena *scratch = &parser->job->scratch;
+    const char *rest = comparison + 1 + (comparison[1] == '=');
+    Goal goal = {
+        .sign = (*comparison == '>') - (*comparison == '<'), .weight = 1, .probability = NAN};
+    take_ending(scratch, &rest, goal.sign == 0 ? "weight" : "with",
+                goal.sign == 0 ? &goal.weight : &goal.probability);
+    if (!ams_number_parse(ams_copy_trimmed(scratch, rest, strlen(rest)), &goal.bound)) {
+        return refuse(parser, clause);
+    }
+    if (goal.probability <= 0 || goal.probability >= 1) {
+        return AMS_FAIL(
+            parser->job, AMS_ERROR_OPTION,
+            "the probability in '%s' must be above 0 and below 100%%; write it as 90%% or 0.9",
+            clause);
+    }
+    goal.probability = isnan(goal.probability) ? 0 : goal.probability;
+    const char *name = ams_copy_trimmed(scratch, clause, (size_t)(comparison - clause));
+    AMS_TRY(ams_name_resolve(parser->job, &parser->targets, name, &goal.target));
+    return goal.sign == 0 ? add_objective(parser, goal) : add_limit(parser, goal);
+}
+
+/* The first <, > or = outside backticks, or NULL. */
 static const char *find_comparison(const char *clause) {
     for (bool quoted = false; *clause; clause++) {
         quoted ^= *clause == '`';
-        if (!quoted && (*clause == '<' || *clause == '>')) {
+        if (!quoted && strchr("<>=", *clause)) {
             return clause;
         }
     }
@@ -93,8 +137,8 @@ ams_status ams_goals_parse(Job *job, const char *text, const char *const *target
     Parser parser = {job, {target_names, target_count, "target", "the model"}, goals};
     for (size_t i = 0; i < count; i++) {
         const char *comparison = find_comparison(clauses[i]);
-        ams_status status = comparison ? parse_limit(&parser, clauses[i], comparison)
-                                       : parse_objective(&parser, clauses[i]);
+        ams_status status = comparison ? parse_comparison(&parser, clauses[i], comparison)
+                                       : parse_direction(&parser, clauses[i]);
         if (status != AMS_OK) {
             return AMS_FAIL(job, status, "option 'goals': %s", job->message);
         }

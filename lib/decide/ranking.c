@@ -17,7 +17,7 @@ static double predicted(const Judge *judge, size_t candidate, const Goal *goal) 
 /* Objective k, turned so that less is better. */
 static double cost(const Judge *judge, size_t candidate, size_t k) {
     const Goal *goal = &judge->goals->objectives[k];
-    return -goal->sign * predicted(judge, candidate, goal);
+    return ams_goal_cost(goal, predicted(judge, candidate, goal));
 }
 
 static double unit_of(const Judge *judge, const Goal *goal) {
