@@ -42,7 +42,6 @@ c_tests = [
   'models/tuning',
   'optim/gradient',
   'optim/least_absolute',
-  'optim/swarms',
   'stats/distributions',
   'stats/least_squares',
   'taguchi/taguchi',

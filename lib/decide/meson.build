@@ -1,6 +1,6 @@
 library_sources += files(
+  'domain.c',
   'optimize.c',
   'ranking.c',
-  'region.c',
   'search.c',
 )

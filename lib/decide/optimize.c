@@ -32,21 +32,21 @@ const Action ams_optimize_action = {
 
 ams_status ams_quest_make(Job *job, const Subject *subject, const Config *config, Quest *quest) {
     const ams_table *sheet = ams_config_table(config, "space");
-    *quest = (Quest){.region = {.space = *subject->space},
+    *quest = (Quest){.domain = {.space = *subject->space},
                      .budget = ams_config_size(config, "budget"),
                      .seed = ams_config_seed(config)};
-    Region *region = &quest->region;
+    Domain *domain = &quest->domain;
     AMS_TRY(ams_goals_parse(job, ams_config_text(config, "goals"), subject->target_names,
                             subject->samples->targets, &quest->goals));
     if (sheet) {
-        AMS_TRY(ams_space_override(job, subject->space, sheet, &region->space));
+        AMS_TRY(ams_space_override(job, subject->space, sheet, &domain->space));
     }
-    AMS_TRY(ams_constraints_parse(job, &region->space, ams_config_text(config, "constraints"),
-                                  &region->constraints));
+    AMS_TRY(ams_constraints_parse(job, &domain->space, ams_config_text(config, "constraints"),
+                                  &domain->constraints));
     if (!ams_config_switch(config, "extrapolate")) {
-        region->dependences = *subject->dependences;
+        domain->dependences = *subject->dependences;
     }
-    return ams_goals_count(&quest->goals) > 0 ? ams_region_lay_out(job, subject->samples, region)
+    return ams_goals_count(&quest->goals) > 0 ? ams_domain_lay_out(job, subject->samples, domain)
                                               : AMS_OK;
 }
 
@@ -119,7 +119,7 @@ ams_status ams_recommend(Job *job, const ams_model *model, const Quest *quest, c
         AMS_TRY(ams_thin_front(job, &model->surrogate, &quest->goals, &candidates, &best,
                                ams_config_size(config, "front"), &front));
     }
-    keep_distinct(&quest->region.space, &candidates, ams_config_size(config, "top"), &best);
+    keep_distinct(&quest->domain.space, &candidates, ams_config_size(config, "top"), &best);
     AMS_TRY(add_table(job, &output, best.meets_limits ? &best : &front, "settings",
                       settings_title(job, quest, &candidates)));
     if (!best.meets_limits) {

@@ -25,9 +25,9 @@ static double *next_slot(const Search *search) {
 }
 
 static void keep_if_allowed(Search *search) {
-    const Region *region = &search->quest->region;
-    if (ams_constraints_hold(&region->constraints, next_slot(search))) {
-        bool is_supported = ams_region_is_supported(region, next_slot(search));
+    const Domain *domain = &search->quest->domain;
+    if (ams_constraints_hold(&domain->constraints, next_slot(search))) {
+        bool is_supported = ams_domain_is_supported(domain, next_slot(search));
         search->found->count += is_supported;
         search->unsupported += !is_supported;
     }
@@ -44,9 +44,9 @@ static ams_status predict_new(Job *job, Search *search) {
 }
 
 static ams_status enumerate(Job *job, Search *search) {
-    size_t size = (size_t)ams_region_size(&search->quest->region);
+    size_t size = (size_t)ams_domain_size(&search->quest->domain);
     for (size_t index = 0; index < size; index++) {
-        ams_region_point(&search->quest->region, index, next_slot(search));
+        ams_domain_point(&search->quest->domain, index, next_slot(search));
         keep_if_allowed(search);
         AMS_TRY(ams_job_poll(job));
     }
@@ -56,17 +56,17 @@ static ams_status enumerate(Job *job, Search *search) {
 /* Tested settings come first: they keep to every dependence, however narrow. */
 static ams_status sample(Job *job, Search *search, size_t wanted) {
     const Samples *tested = &search->model->samples;
-    const Region *region = &search->quest->region;
+    const Domain *domain = &search->quest->domain;
     for (size_t i = 0; i < tested->rows && 2 * search->found->count < wanted; i++) {
         memcpy(next_slot(search), tested->x + i * tested->factors,
                tested->factors * sizeof(double));
-        if (ams_region_spans(region, next_slot(search))) {
+        if (ams_domain_spans(domain, next_slot(search))) {
             keep_if_allowed(search);
         }
     }
     for (size_t tries = 0; search->found->count < wanted && tries < wanted * ATTEMPTS_PER_SAMPLE;
          tries++) {
-        ams_region_sample(region, &search->random, next_slot(search));
+        ams_domain_sample(domain, &search->random, next_slot(search));
         keep_if_allowed(search);
         AMS_TRY(ams_job_poll(job));
     }
@@ -85,7 +85,7 @@ static ams_status refine(Job *job, Search *search, double reach, size_t tries) {
         size_t parent = best.order[ams_random_below(&search->random, parents)];
         const double *start = search->found->x + parent * factors;
         memcpy(next_slot(search), start, factors * sizeof *start);
-        ams_region_nudge(&quest->region, reach, &search->random, next_slot(search));
+        ams_domain_nudge(&quest->domain, reach, &search->random, next_slot(search));
         if (memcmp(next_slot(search), start, factors * sizeof *start) != 0) {
             keep_if_allowed(search);
         }
@@ -101,7 +101,7 @@ static ams_status refuse_empty(Job *job, const Search *search) {
             "every allowed setting is a combination that the data cannot support; widen "
             "the space or the constraints, or turn on option 'extrapolate'");
     }
-    bool is_narrowed = search->quest->region.axis_count < search->model->space.count;
+    bool is_narrowed = search->quest->domain.axis_count < search->model->space.count;
     return AMS_FAIL(
         job, AMS_ERROR_DATA, "no setting %s keeps to option 'constraints'; loosen them%s",
         ams_quest_is_exhaustive(search->quest) ? "in the space" : "that was sampled",
@@ -111,7 +111,7 @@ static ams_status refuse_empty(Job *job, const Search *search) {
 static ams_status start(Job *job, Search *search) {
     const Quest *quest = search->quest;
     const Samples *samples = &search->model->samples;
-    size_t room = (size_t)fmin(ams_region_size(&quest->region), (double)quest->budget) + 1;
+    size_t room = (size_t)fmin(ams_domain_size(&quest->domain), (double)quest->budget) + 1;
     *search->found = (Candidates){AMS_NEW(&job->scratch, room * samples->factors, double),
                                   AMS_NEW(&job->scratch, room * samples->targets, double), 0};
     search->wanted = AMS_NEW(&job->scratch, samples->targets, bool);

@@ -1,24 +1,24 @@
-/* Finds and predicts candidate settings: all of a small region, or a sample of a large one that is
+/* Finds and predicts candidate settings: all of a small domain, or a sample of a large one that is
  * then refined around its best. */
 #ifndef AMS_DECIDE_SEARCH_H
 #define AMS_DECIDE_SEARCH_H
 
+#include "decide/domain.h"
 #include "decide/ranking.h"
-#include "decide/region.h"
 #include "models/model.h"
 
 typedef struct {
     Goals goals;
-    Region region;
+    Domain domain;
     size_t budget; /* the most settings to predict */
     uint64_t seed;
 } Quest;
 
 static inline bool ams_quest_is_exhaustive(const Quest *quest) {
-    return ams_region_size(&quest->region) <= (double)quest->budget;
+    return ams_domain_size(&quest->domain) <= (double)quest->budget;
 }
 
-/* It is an error if the region holds no setting. */
+/* It is an error if the domain holds no setting. */
 ams_status ams_search(Job *job, const ams_model *model, const Quest *quest, Candidates *candidates);
 
 #endif

@@ -211,7 +211,7 @@ static void say_of_data(const Writer *writer) {
     for (size_t i = 0; i < warnings->count; i++) {
         say(writer, DATA, "Note: %s.", warnings->items[i].message);
     }
-    if (writer->study->quest.region.dependences.count > 0 &&
+    if (writer->study->quest.domain.dependences.count > 0 &&
         ams_result_table(writer->result, "settings")) {
         say(writer, DATA, "So the recommendations keep to combinations like those tested.");
     }

@@ -1,21 +1,21 @@
-#include "decide/region.h"
+#include "decide/domain.h"
 
 #include <math.h>
 
 /* A value from a continuous range is rounded to about this share of its width, to be printable. */
 static const double FINEST_SHARE = 1e-3;
 
-static bool allows_all(const Region *region, const Axis *axis, const double *setting) {
+static bool allows_all(const Domain *domain, const Axis *axis, const double *setting) {
     for (size_t k = 0; k < axis->factor_count; k++) {
         size_t j = axis->factors[k];
-        if (!ams_factor_allows(&region->space.factors[j], setting[j])) {
+        if (!ams_factor_allows(&domain->space.factors[j], setting[j])) {
             return false;
         }
     }
     return true;
 }
 
-static ams_status list_combinations(Job *job, const Region *region, const Samples *tested,
+static ams_status list_combinations(Job *job, const Domain *domain, const Samples *tested,
                                     Axis *axis) {
     Groups groups;
     AMS_TRY(ams_group_rows(&job->scratch, tested->x, tested->rows, tested->factors, axis->factors,
@@ -27,14 +27,14 @@ static ams_status list_combinations(Job *job, const Region *region, const Sample
         for (size_t k = 0; k < axis->factor_count; k++) {
             axis->combinations[axis->count * axis->factor_count + k] = setting[axis->factors[k]];
         }
-        axis->count += allows_all(region, axis, setting);
+        axis->count += allows_all(domain, axis, setting);
     }
     if (axis->count > 0) {
         return AMS_OK;
     }
     Text names = {.arena = &job->scratch};
     for (size_t k = 0; k < axis->factor_count; k++) {
-        ams_text_add_item(&names, ", ", "%s", region->space.factors[axis->factors[k]].name);
+        ams_text_add_item(&names, ", ", "%s", domain->space.factors[axis->factors[k]].name);
     }
     return AMS_FAIL(job, AMS_ERROR_DATA,
                     "%s were only varied together, and the space holds none of their tested "
@@ -42,47 +42,47 @@ static ams_status list_combinations(Job *job, const Region *region, const Sample
                     ams_text_string(&names));
 }
 
-static size_t cluster_of(const Region *region, size_t factor) {
-    return region->dependences.cluster ? region->dependences.cluster[factor] : factor;
+static size_t cluster_of(const Domain *domain, size_t factor) {
+    return domain->dependences.cluster ? domain->dependences.cluster[factor] : factor;
 }
 
-ams_status ams_region_lay_out(Job *job, const Samples *tested, Region *region) {
-    size_t factors = region->space.count;
+ams_status ams_domain_lay_out(Job *job, const Samples *tested, Domain *domain) {
+    size_t factors = domain->space.count;
     size_t *members = AMS_NEW(&job->scratch, factors, size_t);
-    region->axes = AMS_NEW(&job->scratch, factors, Axis);
+    domain->axes = AMS_NEW(&job->scratch, factors, Axis);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t first = 0; first < factors; first++) {
         Axis axis = {.factors = members};
         for (size_t j = first; j < factors; j++) {
-            if (cluster_of(region, j) == first) {
+            if (cluster_of(domain, j) == first) {
                 axis.factors[axis.factor_count++] = j;
             }
         }
         if (axis.factor_count == 1) {
-            axis.count = region->space.factors[first].level_count;
+            axis.count = domain->space.factors[first].level_count;
         } else if (axis.factor_count > 1) {
-            AMS_TRY(list_combinations(job, region, tested, &axis));
+            AMS_TRY(list_combinations(job, domain, tested, &axis));
         }
         if (axis.factor_count > 0) {
-            region->axes[region->axis_count++] = axis;
+            domain->axes[domain->axis_count++] = axis;
             members += axis.factor_count;
         }
     }
     return AMS_OK;
 }
 
-double ams_region_size(const Region *region) {
+double ams_domain_size(const Domain *domain) {
     double size = 1;
-    for (size_t a = 0; a < region->axis_count; a++) {
-        size *= region->axes[a].count > 0 ? (double)region->axes[a].count : INFINITY;
+    for (size_t a = 0; a < domain->axis_count; a++) {
+        size *= domain->axes[a].count > 0 ? (double)domain->axes[a].count : INFINITY;
     }
     return size;
 }
 
-static void place_on_axis(const Region *region, const Axis *axis, size_t index, double *setting) {
+static void place_on_axis(const Domain *domain, const Axis *axis, size_t index, double *setting) {
     if (!axis->combinations) {
         setting[axis->factors[0]] =
-            ams_factor_level(&region->space.factors[axis->factors[0]], index);
+            ams_factor_level(&domain->space.factors[axis->factors[0]], index);
         return;
     }
     for (size_t k = 0; k < axis->factor_count; k++) {
@@ -90,10 +90,10 @@ static void place_on_axis(const Region *region, const Axis *axis, size_t index, 
     }
 }
 
-void ams_region_point(const Region *region, size_t index, double *setting) {
-    for (size_t a = region->axis_count; a-- > 0;) {
-        place_on_axis(region, &region->axes[a], index % region->axes[a].count, setting);
-        index /= region->axes[a].count;
+void ams_domain_point(const Domain *domain, size_t index, double *setting) {
+    for (size_t a = domain->axis_count; a-- > 0;) {
+        place_on_axis(domain, &domain->axes[a], index % domain->axes[a].count, setting);
+        index /= domain->axes[a].count;
     }
 }
 
@@ -105,10 +105,10 @@ static double nearest_value(const Factor *factor, double value) {
     return ams_factor_snap(factor, value);
 }
 
-static void sample_axis(const Region *region, const Axis *axis, Random *random, double *setting) {
-    const Factor *factor = &region->space.factors[axis->factors[0]];
+static void sample_axis(const Domain *domain, const Axis *axis, Random *random, double *setting) {
+    const Factor *factor = &domain->space.factors[axis->factors[0]];
     if (axis->count > 0) {
-        place_on_axis(region, axis, ams_random_below(random, axis->count), setting);
+        place_on_axis(domain, axis, ams_random_below(random, axis->count), setting);
     } else {
         setting[axis->factors[0]] = nearest_value(factor, ams_factor_sample(factor, random));
     }
@@ -116,54 +116,54 @@ static void sample_axis(const Region *region, const Axis *axis, Random *random, 
 
 /* A random setting would hardly ever land on a formula, so its factor is worked out. A factor can
  * be a source only of formulas found before its own, which is why these go backwards. */
-static void follow_formulas(const Region *region, double *setting) {
-    for (size_t i = region->dependences.count; i-- > 0;) {
-        const Dependence *dependence = &region->dependences.items[i];
+static void follow_formulas(const Domain *domain, double *setting) {
+    for (size_t i = domain->dependences.count; i-- > 0;) {
+        const Dependence *dependence = &domain->dependences.items[i];
         bool is_formula =
             dependence->type == DEPENDENCE_LINEAR || dependence->type == DEPENDENCE_POWER;
-        if (is_formula && !ams_dependence_holds(&region->space, dependence, setting)) {
+        if (is_formula && !ams_dependence_holds(&domain->space, dependence, setting)) {
             setting[dependence->factor] =
-                nearest_value(&region->space.factors[dependence->factor],
+                nearest_value(&domain->space.factors[dependence->factor],
                               ams_dependence_expected(dependence, setting));
         }
     }
 }
 
-void ams_region_sample(const Region *region, Random *random, double *setting) {
-    for (size_t a = 0; a < region->axis_count; a++) {
-        sample_axis(region, &region->axes[a], random, setting);
+void ams_domain_sample(const Domain *domain, Random *random, double *setting) {
+    for (size_t a = 0; a < domain->axis_count; a++) {
+        sample_axis(domain, &domain->axes[a], random, setting);
     }
-    follow_formulas(region, setting);
+    follow_formulas(domain, setting);
 }
 
-void ams_region_nudge(const Region *region, double reach, Random *random, double *setting) {
-    size_t moves = 1 + ams_random_below(random, 1 + region->axis_count / 2);
+void ams_domain_nudge(const Domain *domain, double reach, Random *random, double *setting) {
+    size_t moves = 1 + ams_random_below(random, 1 + domain->axis_count / 2);
     for (size_t move = 0; move < moves; move++) {
-        const Axis *axis = &region->axes[ams_random_below(random, region->axis_count)];
-        const Factor *factor = &region->space.factors[axis->factors[0]];
+        const Axis *axis = &domain->axes[ams_random_below(random, domain->axis_count)];
+        const Factor *factor = &domain->space.factors[axis->factors[0]];
         if (axis->combinations || factor->levels) {
-            sample_axis(region, axis, random, setting);
+            sample_axis(domain, axis, random, setting);
         } else {
             double step = fmax(reach * (factor->high - factor->low), factor->step);
             double *value = &setting[axis->factors[0]];
             *value = nearest_value(factor, *value + step * ams_random_normal(random));
         }
     }
-    follow_formulas(region, setting);
+    follow_formulas(domain, setting);
 }
 
-bool ams_region_spans(const Region *region, const double *setting) {
-    for (size_t a = 0; a < region->axis_count; a++) {
-        if (!allows_all(region, &region->axes[a], setting)) {
+bool ams_domain_spans(const Domain *domain, const double *setting) {
+    for (size_t a = 0; a < domain->axis_count; a++) {
+        if (!allows_all(domain, &domain->axes[a], setting)) {
             return false;
         }
     }
     return true;
 }
 
-bool ams_region_is_supported(const Region *region, const double *setting) {
-    for (size_t i = 0; i < region->dependences.count; i++) {
-        if (!ams_dependence_holds(&region->space, &region->dependences.items[i], setting)) {
+bool ams_domain_is_supported(const Domain *domain, const double *setting) {
+    for (size_t i = 0; i < domain->dependences.count; i++) {
+        if (!ams_dependence_holds(&domain->space, &domain->dependences.items[i], setting)) {
             return false;
         }
     }

@@ -1,7 +1,7 @@
 /* The settings that may be recommended: those of a space that keep to the constraints and, unless
  * the user says otherwise, to the dependences in the data. */
-#ifndef AMS_DECIDE_REGION_H
-#define AMS_DECIDE_REGION_H
+#ifndef AMS_DECIDE_DOMAIN_H
+#define AMS_DECIDE_DOMAIN_H
 
 #include "data/constraints/constraints.h"
 #include "data/dependence.h"
@@ -20,23 +20,23 @@ typedef struct {
     Dependences dependences;
     Axis *axes;
     size_t axis_count;
-} Region;
+} Domain;
 
-/* Finds the axes, once the other fields are set. A region with no dependences may leave them {0}.
+/* Finds the axes, once the other fields are set. A domain with no dependences may leave them {0}.
  */
-ams_status ams_region_lay_out(Job *job, const Samples *tested, Region *region);
+ams_status ams_domain_lay_out(Job *job, const Samples *tested, Domain *domain);
 
 /* The number of points on the axes; INFINITY if one is continuous. */
-double ams_region_size(const Region *region);
+double ams_domain_size(const Domain *domain);
 
 /* Each fills a setting that lies in the space, but may yet break a constraint or a dependence. */
-void ams_region_point(const Region *region, size_t index, double *setting);
-void ams_region_sample(const Region *region, Random *random, double *setting);
+void ams_domain_point(const Domain *domain, size_t index, double *setting);
+void ams_domain_sample(const Domain *domain, Random *random, double *setting);
 
 /* Moves a setting along some axes, by about `reach` times the width of a range. */
-void ams_region_nudge(const Region *region, double reach, Random *random, double *setting);
+void ams_domain_nudge(const Domain *domain, double reach, Random *random, double *setting);
 
-bool ams_region_spans(const Region *region, const double *setting);
-bool ams_region_is_supported(const Region *region, const double *setting);
+bool ams_domain_spans(const Domain *domain, const double *setting);
+bool ams_domain_is_supported(const Domain *domain, const double *setting);
 
 #endif
