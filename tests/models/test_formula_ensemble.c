@@ -88,7 +88,7 @@ START_TEST(a_split_trains_on_one_batch_and_tests_on_another) {
 END_TEST
 
 START_TEST(weights_sum_to_one_and_may_be_negative) {
-    const char *options = _i ? "weight_bound=1 weights=best" : "";
+    const char *options = _i ? "weight_bound=1 keep_weights=best" : "";
     Moments weights =
         moments_in(table_in(summary_of(ensemble_of(three_batches(), options)), "splits"), "weight");
     NEAR(9 * weights.mean, 1, 1e-12);

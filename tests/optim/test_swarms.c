@@ -2,6 +2,8 @@
 #include "optim/swarm/swarm.h"
 #include "support/harness.h"
 
+enum { SIZE = 10, AGENTS = 50, ITERATIONS = 1000, SEEDS = 5, BOUND = 10 };
+
 static const Swarm *const SWARMS[] = {&ams_grey_wolves, &ams_slime_mould, &ams_gravitational_search,
                                       &ams_flower_pollination, &ams_krill_herd};
 
@@ -91,8 +93,11 @@ START_TEST(beats_random_search_with_the_same_evaluations) {
         for (size_t seed = 0; seed < SEEDS; seed++) {
             Shifted shifted = shifted_at_random(CASES[c].function, seed);
             double best[SIZE];
-            ratios[seed] =
-                random_search(&shifted, shifted.evaluations, ams_random_stream(seed, 2)) /
+            double curve[ITERATIONS];
+            OK(fly(SWARMS[_i], &shifted, ITERATIONS, seed, best, curve));
+            double by_chance =
+                random_search(&shifted, shifted.evaluations, ams_random_stream(seed, 2));
+            ratios[seed] = by_chance / curve[ITERATIONS - 1];
         }
         ams_sort_numbers(ratios, SEEDS);
         ck_assert_double_gt(ratios[SEEDS / 2], CASES[c].lead);

@@ -17,7 +17,7 @@ static const OptionSpec OPTIONS[] = {
     {"weight_bound", OPTION_NUMBER, "0.1",
      "How far from 0 the wolves look for each weight, before it is shifted to a sum of 1", 0.001,
      100, .tuning = "log 0.03..3"},
-    {"weights", OPTION_CHOICE, "mean",
+    {"keep_weights", OPTION_CHOICE, "mean",
      "Which weights predict: the mean of the runs or, as in the paper, those of the best run",
      .choices = "mean best"},
     {"left_out_error", OPTION_SWITCH, "on",

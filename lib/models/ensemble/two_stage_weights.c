@@ -149,7 +149,7 @@ static void keep_weights(const Stage *stage, size_t best) {
     size_t bases = ensemble->base_count;
     for (size_t b = 0; b < bases; b++) {
         ensemble->bases[b].weight =
-            ams_config_is(stage->training->config, "weights", "best")
+            ams_config_is(stage->training->config, "keep_weights", "best")
                 ? stage->weights[best * bases + b]
                 : ams_moments_of(stage->weights + b, ensemble->run_count, bases).mean;
     }
