@@ -164,6 +164,17 @@ START_TEST(takes_any_number_of_batches_and_folds_where_there_are_none) {
 }
 END_TEST
 
+/* The quadratic has 17 unknowns for these 27 settings. */
+START_TEST(folds_pass_over_a_form_that_nearly_interpolates) {
+    const ams_dataset *dataset =
+        dataset_of(table_at(project_path("examples/pla_izod_l27.csv")),
+                   "factors=infill_pattern:bed_temp_c targets=fracture_energy_j");
+    const ams_result *summary = summary_of(model_of("formula_ensemble", dataset, ""));
+    ck_assert(strstr(format_of(summary, "csv", "attempts"), ",quadratic,"));
+    ck_assert(!strstr(format_of(summary, "csv", "splits"), ",quadratic,"));
+}
+END_TEST
+
 START_TEST(refuses_an_unknown_form_or_solver) {
     const ams_dataset *dataset = dataset_of(three_batches(), COLUMNS);
     ams_model *model = NULL;
@@ -206,6 +217,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, each_run_draws_its_own_sample_and_the_best_is_reported, 0, 2);
     tcase_add_test(tests, the_left_out_error_does_not_flatter);
     tcase_add_loop_test(tests, takes_any_number_of_batches_and_folds_where_there_are_none, 0, 5);
+    tcase_add_test(tests, folds_pass_over_a_form_that_nearly_interpolates);
     tcase_add_test(tests, refuses_an_unknown_form_or_solver);
     tcase_add_test(tests, crosses_the_real_replicates_of_the_crossed_barrels);
 }

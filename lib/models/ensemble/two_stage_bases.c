@@ -9,10 +9,15 @@
 /* As many as the splits of three batches. */
 enum { FOLDS = 9 };
 
+/* A fold has few test rows, on which a formula that nearly interpolates often wins by luck. So
+ * there, a form beyond the simplest needs this many settings for each unknown. */
+static const double SETTINGS_FOR_EACH_UNKNOWN = 2;
+
 typedef struct {
     const Measurements *measurements;
     FormulaPlan plan;
     bool forms[FORM_COUNT], solvers[SOLVER_COUNT];
+    double most_unknowns;
     TwoStage *ensemble;
     Split *splits; /* of each base */
     Arena *arenas; /* likewise, since tasks cannot share one */
@@ -108,6 +113,7 @@ static ams_status add_fold_bases(Job *job, const Training *training, Arena *aren
     size_t folds = ams_min_size(FOLDS, samples->settings);
     const size_t *fold_of_row =
         ams_deal_folds(&job->scratch, samples, folds, ams_random_stream(training->seed, FOLDS));
+    stage->most_unknowns = (double)samples->settings / SETTINGS_FOR_EACH_UNKNOWN;
     for (size_t fold = 0; fold < folds; fold++) {
         Split split;
         AMS_TRY(ams_split_at(&job->scratch, fold_of_row, samples->rows, fold, &split));
@@ -167,7 +173,10 @@ static ams_status attempt(Job *job, const Stage *stage, size_t split, const Halv
     if (status == AMS_OK) {
         tried->train_loss = loss_on(stage, &formula, &halves->train, halves);
         tried->test_loss = loss_on(stage, &formula, &halves->test, halves);
-        if (index == 0 || tried->test_loss < base->attempts[base->best].test_loss) {
+        bool is_eligible = tried->form == base->attempts[0].form ||
+                           (double)ams_formula_unknowns(&formula) <= stage->most_unknowns;
+        if (index == 0 ||
+            (is_eligible && tried->test_loss < base->attempts[base->best].test_loss)) {
             base->best = index;
             base->formula = formula;
             ams_arena_free(&stage->arenas[split]);
@@ -217,7 +226,8 @@ static void set_limits(const Measurements *measurements, TwoStage *ensemble) {
 ams_status ams_two_stage_choose_bases(Job *job, const Training *training,
                                       const Measurements *measurements, Arena *arena,
                                       TwoStage *ensemble) {
-    Stage stage = {measurements, ams_formula_plan(training), .ensemble = ensemble};
+    Stage stage = {measurements, ams_formula_plan(training), .most_unknowns = INFINITY,
+                   .ensemble = ensemble};
     Variables variables;
     AMS_TRY(ams_variables_find(job, &job->scratch, training->space, stage.plan.by_levels,
                                measurements->x, measurements->rows, &variables));

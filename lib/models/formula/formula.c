@@ -89,11 +89,7 @@ static void warn_of_terms(Arena *arena, const Fitted *fitted, const Legend *lege
                  "leaves them out: %s",
                  aliased);
     }
-    size_t unknowns = 0;
-    for (size_t k = 0; k < formula->term_count; k++) {
-        const Term *term = &formula->terms[k];
-        unknowns += term->is_aliased ? 0 : 1 + (term->type >= TERM_POWER);
-    }
+    size_t unknowns = ams_formula_unknowns(formula);
     if (unknowns >= fitted->settings) {
         ams_warn(warnings, "formula_saturated",
                  "the formula for %s has %zu unknowns for %zu settings, so a small training error "

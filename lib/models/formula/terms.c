@@ -62,6 +62,15 @@ size_t ams_formula_list_terms(const Formula *formula, Term *terms) {
     return count;
 }
 
+size_t ams_formula_unknowns(const Formula *formula) {
+    size_t unknowns = 0;
+    for (size_t k = 0; k < formula->term_count; k++) {
+        const Term *term = &formula->terms[k];
+        unknowns += term->is_aliased ? 0 : 1 + (term->type >= TERM_POWER);
+    }
+    return unknowns;
+}
+
 Scale ams_variable_scale(const Variable *variable) {
     if (variable->is_indicator) {
         return (Scale){0, 1};

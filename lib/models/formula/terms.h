@@ -51,6 +51,9 @@ typedef struct {
  * count them; the count stops once it is over AMS_MOST_TERMS. */
 size_t ams_formula_list_terms(const Formula *formula, Term *terms);
 
+/* The coefficients and shapes that were fitted. */
+size_t ams_formula_unknowns(const Formula *formula);
+
 /* What takes a variable to -1..1. An indicator stays 0 or 1. */
 Scale ams_variable_scale(const Variable *variable);
 
