@@ -296,15 +296,16 @@ AMS_API ams_status ams_compare(ams_context *ctx, const ams_dataset *dataset,
                                const ams_options *options, ams_result **result);
 
 /* Action "explain": prepares to explain a model against a background of its tested settings.
- * Errors: AMS_ERROR_OPTION. */
+ * Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA for a method that does not suit the model. */
 AMS_API ams_status ams_explainer_new(ams_context *ctx, const ams_model *model,
                                      const ams_options *options, ams_explainer **explainer);
 AMS_API void ams_explainer_free(ams_explainer *explainer);
 
-/* The tables "importance" and "shap" for `rows`, or with NULL for the tested settings. A row's
- * values, one for each factor and in the target's units, add up to its prediction minus the base.
- * Exact values cost at most rows x background x 2^factors predictions. With "kind=gate", the tables
- * are "gate_means" and "gate". Errors: AMS_ERROR_DATA, as ams_model_predict(). */
+/* Explains `rows`, or with NULL the tested specimens. By default the tables are "importance", "shap"
+ * and "explained": a row's values, one for each factor and in the target's units, add up to its
+ * prediction minus the base. Exact ones cost at most rows x background x 2^factors predictions.
+ * By the option `kind` they are instead "effects" and "response_map", "pair_strength", "sobol", or "gate_means" and "gate".
+ * Errors: AMS_ERROR_DATA, as ams_model_predict(). */
 AMS_API ams_status ams_explainer_run(ams_context *ctx, const ams_explainer *explainer,
                                      const ams_table *rows, ams_result **result);
 

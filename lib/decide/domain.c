@@ -1,9 +1,14 @@
 #include "decide/domain.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A value from a continuous range is rounded to about this share of its width, to be printable. */
 static const double FINEST_SHARE = 1e-3;
+
+/* Deb's distribution indices: the larger, the nearer a child stays to its parents. */
+static const double CROSSOVER_INDEX = 15;
+static const double MUTATION_INDEX = 20;
 
 static bool allows_all(const Domain *domain, const Axis *axis, const double *setting) {
     for (size_t k = 0; k < axis->factor_count; k++) {
@@ -150,6 +155,41 @@ void ams_domain_nudge(const Domain *domain, double reach, Random *random, double
         }
     }
     follow_formulas(domain, setting);
+}
+
+/* Simulated binary crossover, and polynomial mutation. */
+static double blend(double mother, double father, Random *random) {
+    double u = ams_random_uniform(random);
+    double spread = pow(u <= 0.5 ? 2 * u : 0.5 / (1 - u), 1 / (CROSSOVER_INDEX + 1));
+    return (father + mother + spread * (father - mother)) / 2;
+}
+
+static double mutation(const Factor *factor, Random *random) {
+    double u = 2 * ams_random_uniform(random) - 1;
+    double size = (1 - pow(fabs(u), 1 / (MUTATION_INDEX + 1))) * (factor->high - factor->low);
+    return copysign(fmax(size, factor->step), u);
+}
+
+void ams_domain_breed(const Domain *domain, const double *mother, const double *father, Random *random, double *child) {
+    memcpy(child, mother, domain->space.count * sizeof *child);
+    for (size_t a = 0; a < domain->axis_count; a++) {
+        const Axis *axis = &domain->axes[a];
+        size_t j = axis->factors[0];
+        const Factor *factor = &domain->space.factors[j];
+        bool crosses = ams_random_uniform(random) < 0.5;
+        bool mutates = ams_random_below(random, ams_max_size(domain->axis_count, 2)) == 0;
+        if (!axis->combinations && !factor->levels) {
+            double value = crosses ? blend(mother[j], father[j], random) : mother[j];
+            child[j] = nearest_value(factor, value + (mutates ? mutation(factor, random) : 0));
+        } else if (mutates) {
+            sample_axis(domain, axis, random, child);
+        } else {
+            for (size_t k = 0; crosses && k < axis->factor_count; k++) {
+                child[axis->factors[k]] = father[axis->factors[k]];
+            }
+        }
+    }
+    follow_formulas(domain, child);
 }
 
 bool ams_domain_spans(const Domain *domain, const double *setting) {

@@ -1,6 +1,7 @@
 #include "decide/optimize.h"
 
 #include "data/space_sheet.h"
+#include "decide/advice.h"
 
 #include <math.h>
 
@@ -81,8 +82,9 @@ static void keep_distinct(const Space *space, const Candidates *candidates, size
 
 typedef struct {
     const ams_model *model;
-    const Candidates *candidates;
-    double level;
+    const Goals *goals;
+const Candidates *candidates;
+ double level;
     ams_result *result;
 } Output;
 
@@ -93,7 +95,9 @@ static ams_status add_table(Job *job, const Output *output, const Ranking *ranki
     AMS_TRY(ams_arena_status(&job->scratch));
     const char *full = ams_format(&job->scratch, "%s; _lo to _hi should hold %g%% of new specimens",
                                   title, 100 * output->level);
-    return ams_model_tabulate(job, output->model, x, ranking->count, output->level,
+    Extras extras;
+AMS_TRY(ams_advice_evidence(job, output->model, output->goals, x, ranking->count, &extras));
+return ams_model_tabulate_with(job, output->model, x, ranking->count, output->level, &extras,
                               ams_result_add(output->result, name, SHOW_TABLE, full),
                               &output->result->warnings);
 }
@@ -106,12 +110,31 @@ static const char *settings_title(Job *job, const Quest *quest, const Candidates
                       ams_quest_is_exhaustive(quest) ? "all" : "a search of", candidates->count);
 }
 
+static void put_goal(const ams_model *model, const Goal *goal, bool is_limit, ams_table *table) {
+    static const char *const AIMS[2][3] = {{"min", "hit", "max"}, {"at_most", "", "at_least"}};
+    ams_table_put_text(table, model->target_names[goal->target]);
+    ams_table_put_text(table, AIMS[is_limit][(int)goal->sign + 1]);
+    ams_table_put_number(table, is_limit || goal->sign == 0 ? goal->bound : NAN);
+    ams_table_put_number(table, is_limit ? NAN : goal->weight);
+    ams_table_put_number(table, goal->probability > 0 ? goal->probability : NAN);
+}
+
+static void add_goals(const ams_model *model, const Goals *goals, ams_result *result) {
+    ams_table *table = ams_result_continue(result, "goals", "as they were understood", "target aim value weight probability");
+    for (size_t k = 0; k < goals->objective_count; k++) {
+        put_goal(model, &goals->objectives[k], false, table);
+    }
+    for (size_t k = 0; k < goals->limit_count; k++) {
+        put_goal(model, &goals->limits[k], true, table);
+    }
+}
+
 ams_status ams_recommend(Job *job, const ams_model *model, const Quest *quest, const Config *config,
                          ams_result *result) {
     Candidates candidates;
     Ranking best;
     Ranking front = {0};
-    Output output = {model, &candidates, ams_config_number(config, "level"), result};
+    Output output = {model, &quest->goals, &candidates, ams_config_number(config, "level"), result};
     AMS_TRY(ams_search(job, model, quest, &candidates));
     AMS_TRY(ams_rank(job, &model->surrogate, &quest->goals, &candidates, &best));
     size_t front_size = best.count;
@@ -122,7 +145,8 @@ ams_status ams_recommend(Job *job, const ams_model *model, const Quest *quest, c
     keep_distinct(&quest->domain.space, &candidates, ams_config_size(config, "top"), &best);
     AMS_TRY(add_table(job, &output, best.meets_limits ? &best : &front, "settings",
                       settings_title(job, quest, &candidates)));
-    if (!best.meets_limits) {
+    add_goals(model, &quest->goals, result);
+if (!best.meets_limits) {
         ams_warn(&result->warnings, "limits_not_met",
                  "no setting is predicted to meet the limits in option 'goals'; the table "
                  "'nearest_misses' has those that come closest");

@@ -25,15 +25,8 @@ static double unit_of(const Judge *judge, const Goal *goal) {
     return sd > 0 ? sd : 1;
 }
 
-/* How far the worst limit is missed, in deviations of its target; negative if all are met. */
 static double shortfall(const Judge *judge, size_t candidate) {
-    double worst = -INFINITY;
-    for (size_t k = 0; k < judge->goals->limit_count; k++) {
-        const Goal *limit = &judge->goals->limits[k];
-        worst = fmax(worst, limit->sign * (limit->bound - predicted(judge, candidate, limit)) /
-                                unit_of(judge, limit));
-    }
-    return worst;
+ return judge->candidates->shortfalls[candidate];
 }
 
 static double total_cost(const Judge *judge, size_t candidate) {
@@ -104,7 +97,7 @@ static ams_status order_by_compromise(Job *job, const Judge *judge, Ranked *rank
     for (size_t i = 0; i < ranking->count; i++) {
         ranked[i].key = 0;
         for (size_t k = 0; k < objectives; k++) {
-            ranked[i].key += ams_square(costs[i * objectives + k]);
+            ranked[i].key += judge->goals->objectives[k].weight * ams_square(costs[i * objectives + k]);
         }
     }
     ams_sort_ranked(ranked, ranking->count);

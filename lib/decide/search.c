@@ -1,13 +1,19 @@
 #include "decide/search.h"
 
+#include "optim/nsga2.h"
+
 #include <math.h>
 #include <string.h>
 
-enum { ROUNDS = 12, PARENTS = 40, ATTEMPTS_PER_SAMPLE = 20 };
+enum { POPULATION = 100, ROUNDS = 8, PARENTS = 40, ATTEMPTS_PER_SAMPLE = 20 };
 
-/* The step of the first refining round, and of the last, as shares of a range. */
-static const double FIRST_REACH = 0.3;
-static const double LAST_REACH = 0.005;
+/* Shares of the budget: a random sample, and NSGA-II; the polish has the rest. */
+static const double SAMPLE_SHARE = 0.2;
+static const double EVOLUTION_SHARE = 0.6;
+
+/* The step of the polish's first round, and of the last, as shares of a range. */
+static const double FIRST_REACH = 0.05;
+static const double LAST_REACH = 0.002;
 
 typedef struct {
     const ams_model *model;
@@ -16,7 +22,9 @@ typedef struct {
     size_t predicted;   /* of those found */
     size_t unsupported; /* refused only because the data cannot vouch for them */
     bool *wanted;       /* the targets that the goals name */
-    Random random;
+    Level *levels; /* for each limit, the interval whose near end must meet it */
+ double *spreads; /* like found->y; NULL unless a limit has a probability */
+ Random random;
 } Search;
 
 /* Where the next setting is tried out. */
@@ -33,14 +41,35 @@ static void keep_if_allowed(Search *search) {
     }
 }
 
+static double shortfall_of(const Search *search, size_t candidate) {
+    const Surrogate *surrogate = &search->model->surrogate;
+    const Goals *goals = &search->quest->goals;
+    double worst = -INFINITY;
+    for (size_t k = 0; k < goals->limit_count; k++) {
+        const Goal *limit = &goals->limits[k];
+        size_t at = candidate * surrogate->targets + limit->target;
+        double missed = limit->sign * (limit->bound - search->found->y[at]);
+        if (limit->probability > 0) {
+            Estimate estimate = ams_estimate(surrogate, search->found->x, &(Predicted){search->found->y, search->spreads}, at);
+            missed += copysign(ams_half_width(&estimate, search->levels[k]), limit->probability - 0.5);
+        }
+        double sd = surrogate->trust[limit->target].sd;
+        worst = fmax(worst, sd > 0 ? missed / sd : missed);
+    }
+    return worst;
+}
+
 static ams_status predict_new(Job *job, Search *search) {
     Candidates *found = search->found;
     size_t first = search->predicted;
-    search->predicted = found->count;
-    Predicted out = {found->y + first * search->model->samples.targets, NULL};
-    return ams_surrogate_predict(job, &search->model->surrogate,
-                                 found->x + first * search->model->space.count,
-                                 found->count - first, search->wanted, &out);
+    size_t at = first * search->model->samples.targets;
+    Predicted out = {found->y + at, search->spreads ? search->spreads + at : NULL};
+    AMS_TRY(ams_surrogate_predict(job, &search->model->surrogate, found->x + first * search->model->space.count,
+                                  found->count - first, search->wanted, &out));
+    for (; search->predicted < found->count; search->predicted++) {
+        found->shortfalls[search->predicted] = shortfall_of(search, search->predicted);
+    }
+    return AMS_OK;
 }
 
 static ams_status enumerate(Job *job, Search *search) {
@@ -73,7 +102,33 @@ static ams_status sample(Job *job, Search *search, size_t wanted) {
     return AMS_OK;
 }
 
-static ams_status refine(Job *job, Search *search, double reach, size_t tries) {
+static ams_status breed(Job *job, void *data, const size_t *parents, size_t count, size_t *members) {
+    Search *search = data;
+    size_t factors = search->model->space.count;
+    for (size_t i = 0; i < count; i++) {
+        const double *mother = search->found->x + parents[2 * i] * factors;
+        ams_domain_breed(&search->quest->domain, mother, search->found->x + parents[2 * i + 1] * factors, &search->random, next_slot(search));
+        if (memcmp(next_slot(search), mother, factors * sizeof *mother) != 0) {
+            keep_if_allowed(search);
+        }
+    }
+    *members = search->found->count;
+    return predict_new(job, search);
+}
+
+/* With limits alone, the margin is the one objective. */
+static double judge(const void *data, size_t member, double *costs) {
+    const Search *search = data;
+    const Goals *goals = &search->quest->goals;
+    costs[0] = search->found->shortfalls[member];
+    for (size_t k = 0; k < goals->objective_count; k++) {
+        const Goal *goal = &goals->objectives[k];
+        costs[k] = ams_goal_cost(goal, search->found->y[member * search->model->samples.targets + goal->target]);
+    }
+    return fmax(search->found->shortfalls[member], 0);
+}
+
+static ams_status polish(Job *job, Search *search, double reach, size_t tries) {
     const Quest *quest = search->quest;
     size_t factors = search->model->space.count;
     Arena mark = job->scratch;
@@ -108,40 +163,70 @@ static ams_status refuse_empty(Job *job, const Search *search) {
         is_narrowed ? ", or allow untested combinations with option 'extrapolate'" : "");
 }
 
-static ams_status start(Job *job, Search *search) {
-    const Quest *quest = search->quest;
-    const Samples *samples = &search->model->samples;
-    size_t room = (size_t)fmin(ams_domain_size(&quest->domain), (double)quest->budget) + 1;
-    *search->found = (Candidates){AMS_NEW(&job->scratch, room * samples->factors, double),
-                                  AMS_NEW(&job->scratch, room * samples->targets, double), 0};
-    search->wanted = AMS_NEW(&job->scratch, samples->targets, bool);
-    AMS_TRY(ams_arena_status(&job->scratch));
-    for (size_t t = 0; t < samples->targets; t++) {
-        search->wanted[t] = ams_goals_name(&quest->goals, t);
+/* A specimen passes the near end of a two-sided interval of level 2p - 1 with probability p. */
+static ams_status find_level(Job *job, const ams_model *model, const Goal *limit, Level *level) {
+    const Trust *trust = &model->surrogate.trust[limit->target];
+    double two_sided = fabs(2 * limit->probability - 1);
+    *level = ams_level_of(trust, two_sided);
+    if (trust->score_count == 0) {
+        return AMS_FAIL(job, AMS_ERROR_DATA, "a limit with a probability needs intervals; fit again with option 'intervals' on");
+    }
+    if (isnan(level->score)) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "too few settings to be %g%% sure of %s: it takes %zu, and there are %zu. Test more, or ask for less",
+                        100 * limit->probability, model->target_names[limit->target], ams_settings_for_level(two_sided), trust->settings);
     }
     return AMS_OK;
 }
 
-ams_status ams_search(Job *job, const ams_model *model, const Quest *quest,
-                      Candidates *candidates) {
-    Search search = {.model = model,
-                     .quest = quest,
-                     .found = candidates,
-                     .random = ams_random_stream(quest->seed, 0)};
+static ams_status start(Job *job, Search *search) {
+    Arena *scratch = &job->scratch;
+    const Goals *goals = &search->quest->goals;
+    const Samples *samples = &search->model->samples;
+    size_t room = (size_t)fmin(ams_domain_size(&search->quest->domain), (double)search->quest->budget) + 1;
+    *search->found = (Candidates){AMS_NEW(scratch, room * samples->factors, double), AMS_NEW(scratch, room * samples->targets, double), 0,
+                                  AMS_NEW(scratch, room, double)};
+    search->wanted = AMS_NEW(scratch, samples->targets, bool);
+    search->levels = AMS_NEW(scratch, goals->limit_count, Level);
+    AMS_TRY(ams_arena_status(scratch));
+    for (size_t t = 0; t < samples->targets; t++) {
+        search->wanted[t] = ams_goals_name(goals, t);
+    }
+    for (size_t k = 0; k < goals->limit_count; k++) {
+        if (goals->limits[k].probability > 0) {
+            AMS_TRY(find_level(job, search->model, &goals->limits[k], &search->levels[k]));
+            search->spreads = search->spreads ? search->spreads : AMS_NEW(scratch, room * samples->targets, double);
+        }
+    }
+    return ams_arena_status(scratch);
+}
+
+static ams_status evolve_and_polish(Job *job, Search *search) {
+    double budget = (double)search->quest->budget;
+    double evolved = SAMPLE_SHARE + EVOLUTION_SHARE;
+    Evolution evolution = {search, ams_max_size(search->quest->goals.objective_count, 1), POPULATION,
+                           (size_t)(EVOLUTION_SHARE * budget / POPULATION), breed, judge};
+    ams_job_step(job, SAMPLE_SHARE, evolved);
+    AMS_TRY(ams_evolve(job, &evolution, search->found->count, &search->random));
+    for (int round = 0; round < ROUNDS; round++) {
+        double reach = FIRST_REACH * pow(LAST_REACH / FIRST_REACH, round / (ROUNDS - 1.0));
+        double share = (1 - evolved) / ROUNDS;
+        ams_job_step(job, evolved + share * round, evolved + share * (round + 1));
+        AMS_TRY(polish(job, search, reach, (size_t)(share * budget)));
+    }
+    return AMS_OK;
+}
+
+ams_status ams_search(Job *job, const ams_model *model, const Quest *quest, Candidates *candidates) {
+    Search search = {.model = model, .quest = quest, .found = candidates, .random = ams_random_stream(quest->seed, 0)};
     bool is_exhaustive = ams_quest_is_exhaustive(quest);
-    size_t first_sample = quest->budget / 3;
     AMS_TRY(start(job, &search));
     ams_job_stage(job, "searching");
-    AMS_TRY(is_exhaustive ? enumerate(job, &search) : sample(job, &search, first_sample));
+    AMS_TRY(is_exhaustive ? enumerate(job, &search) : sample(job, &search, (size_t)(SAMPLE_SHARE * (double)quest->budget)));
     if (candidates->count == 0) {
         return refuse_empty(job, &search);
     }
-    ams_job_step(job, 0, is_exhaustive ? 1 : 1.0 / 3);
+    ams_job_step(job, 0, is_exhaustive ? 1 : SAMPLE_SHARE);
     AMS_TRY(predict_new(job, &search));
-    for (int round = 0; !is_exhaustive && round < ROUNDS; round++) {
-        double reach = FIRST_REACH * pow(LAST_REACH / FIRST_REACH, round / (ROUNDS - 1.0));
-        ams_job_step(job, (1 + 2.0 * round / ROUNDS) / 3, (1 + 2.0 * (round + 1) / ROUNDS) / 3);
-        AMS_TRY(refine(job, &search, reach, (quest->budget - first_sample) / ROUNDS));
-    }
-    return AMS_OK;
+    return is_exhaustive ? AMS_OK : evolve_and_polish(job, &search);
 }

@@ -1,5 +1,5 @@
-/* Finds and predicts candidate settings: all of a small domain, or a sample of a large one that is
- * then refined around its best. */
+/* Finds and predicts candidate settings: all of a small domain or, of a large one, a sample that
+ * NSGA-II then evolves, and small steps around the best then polish. */
 #ifndef AMS_DECIDE_SEARCH_H
 #define AMS_DECIDE_SEARCH_H
 

@@ -1,4 +1,4 @@
-/* Explains a model's predictions, factor by factor. */
+/* Explains a model. Each method adds tables to a result. */
 #ifndef AMS_EXPLAIN_EXPLAINER_H
 #define AMS_EXPLAIN_EXPLAINER_H
 
@@ -6,13 +6,49 @@
 
 extern const Action ams_explain_action;
 
-/* Adds the tables "importance" and "shap" for the tested settings. Where explaining them all would
- * be slow, a random few serve, as rows and as background. `table_rows` is the dataset's. */
-ams_status ams_explain_briefly(Job *job, const ams_model *model, const size_t *table_rows,
-                               uint64_t seed, ams_result *result);
+/* Some settings, and the row that each has in the user's table (NULL: they simply count). */
+typedef struct {
+    const double *x;
+    const size_t *table_rows;
+    size_t count;
+} Settings;
 
-/* Adds the tables "gate_means" and "gate", for a model whose kind has a gate. */
-ams_status ams_explain_gate(Job *job, const ams_model *model, const double *settings, size_t rows,
-                            ams_result *result);
+/* At most `most` of the model's tested settings, at random but in their order. */
+ams_status ams_pick_settings(Arena *arena, const ams_model *model, size_t most, Random random, Settings *picked);
+
+/* ---- shap_tables.c: "importance", "shap", "explained", and "shap_se" for sampled values ---- */
+
+typedef enum { SHAP_EXACT, SHAP_TREE, SHAP_SAMPLED } ShapMethod;
+
+/* The quickest exact method, or sampling where none is affordable. */
+ShapMethod ams_shap_choose(Job *job, const ams_model *model);
+
+ams_status ams_explain_shap(Job *job, const ams_model *model, ShapMethod method, const Settings *rows,
+                            const Settings *background, uint64_t seed, ams_result *result);
+
+/* The number of combinations of the values that the factors were tested at. */
+double ams_tested_grid_size(Job *job, const ams_model *model);
+
+/* Predicting a grid of this size is always cheap. */
+#define AMS_SMALL_GRID 1e5
+
+/* ---- effects.c: partial dependence ---- */
+
+/* "effects" and "response_map". The map is of `pair` or, given NULL, of each target's two
+ * strongest factors. */
+ams_status ams_explain_effects(Job *job, const ams_model *model, const Settings *background,
+                               const size_t *pair, ams_result *result);
+
+/* "pair_strength". */
+ams_status ams_explain_pairs(Job *job, const ams_model *model, const Settings *background, ams_result *result);
+
+/* ---- sobol.c: "sobol" ---- */
+ams_status ams_explain_sobol(Job *job, const ams_model *model, size_t samples, uint64_t seed, ams_result *result);
+
+/* ---- gate.c: "gate_means" and "gate", for a kind that has a gate ---- */
+ams_status ams_explain_gate(Job *job, const ams_model *model, const Settings *rows, ams_result *result);
+
+/* ---- brief.c: SHAP values and effects for a study, on a sample where all would be slow ---- */
+ams_status ams_explain_briefly(Job *job, const ams_model *model, uint64_t seed, ams_result *result);
 
 #endif

@@ -3,10 +3,10 @@
 
 #include "stats/moments.h"
 
-ams_status ams_explain_gate(Job *job, const ams_model *model, const double *settings, size_t rows,
-                            ams_result *result) {
+ams_status ams_explain_gate(Job *job, const ams_model *model, const Settings *explained, ams_result *result) {
+ size_t rows = explained->count;
     const Part *part = &model->surrogate.parts[0];
-    const double *x = ams_encode(&job->scratch, &part->encoding, settings, rows);
+    const double *x = ams_encode(&job->scratch, &part->encoding, explained->x, rows);
     double *weights = NULL;
     size_t channels = 0;
     AMS_TRY(ams_arena_status(&job->scratch));
@@ -27,7 +27,7 @@ ams_status ams_explain_gate(Job *job, const ams_model *model, const double *sett
         ams_table_add_column(each, "channel_%zu", c + 1);
     }
     for (size_t i = 0; i < rows; i++) {
-        ams_table_put_count(each, i + 1);
+        ams_table_put_count(each, 1 + (explained->table_rows ? explained->table_rows[i] : i));
         for (size_t c = 0; c < channels; c++) {
             ams_table_put_number(each, weights[i * channels + c]);
         }

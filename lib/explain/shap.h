@@ -19,8 +19,13 @@ typedef struct {
 /* Over all 2^factors coalitions. */
 ams_status ams_shap_exact(Job *job, const ShapProblem *problem, double *values);
 
-/* Over random orders of the factors. The values still add up to the prediction less the base. */
-ams_status ams_shap_sampled(Job *job, const ShapProblem *problem, double *values);
+/* The same values, for a model that ams_shap_suits_trees(). */
+bool ams_shap_suits_trees(const Surrogate *surrogate);
+ams_status ams_shap_trees(Job *job, const ShapProblem *problem, double *values);
+
+/* Over random orders of the factors. The values still add up to the prediction less the base.
+ * `errors`, of the same size, gets their standard errors. */
+ams_status ams_shap_sampled(Job *job, const ShapProblem *problem, double *values, double *errors);
 
 enum { AMS_MOST_EXACT_FACTORS = 20, AMS_ORDERS_PER_BACKGROUND = 4 };
 

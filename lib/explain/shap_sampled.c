@@ -4,11 +4,12 @@
 #include "base/parallel.h"
 #include "explain/shap.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
     const ShapProblem *problem;
-    double *values;
+    double *values, *errors;
 } Sampling;
 
 static void lay_walk(const double *start, const double *row, const size_t *order, size_t factors,
@@ -28,36 +29,61 @@ static void reverse(size_t *order, size_t count) {
     }
 }
 
+typedef struct {
+    const ShapProblem *problem;
+    const double *row;
+    size_t *order;
+    double *steps;
+    Predicted predicted;
+    Random random;
+} Walker;
+
+/* Sets `gains` (factors x targets) to the mean over one random order and its reverse. */
+static ams_status walk_both_ways(Job *job, Walker *walker, const double *start, double *gains) {
+    size_t factors = walker->problem->surrogate->space->count;
+    size_t targets = walker->problem->surrogate->targets;
+    const double *y = walker->predicted.y;
+    memset(gains, 0, factors * targets * sizeof *gains);
+    ams_random_order(&walker->random, walker->order, factors);
+    for (int way = 0; way < 2; way++) {
+        lay_walk(start, walker->row, walker->order, factors, walker->steps);
+        AMS_TRY(ams_surrogate_predict(job, walker->problem->surrogate, walker->steps, factors + 1, NULL, &walker->predicted));
+        for (size_t at = 0; at < factors * targets; at++) {
+            gains[walker->order[at / targets] * targets + at % targets] += (y[at + targets] - y[at]) / 2;
+        }
+        reverse(walker->order, factors);
+    }
+    return ams_job_poll(job);
+}
+
+/* Each background setting is sampled twice, and the difference measures the sampling error. */
 static ams_status explain_row(Job *job, size_t row, void *shared) {
     const Sampling *sampling = shared;
     const ShapProblem *problem = sampling->problem;
+    Arena *scratch = &job->scratch;
     size_t factors = problem->surrogate->space->count;
-    size_t targets = problem->surrogate->targets;
-    size_t walks = problem->background_count * AMS_ORDERS_PER_BACKGROUND;
-    size_t *order = AMS_NEW(&job->scratch, factors, size_t);
-    double *steps = AMS_NEW(&job->scratch, (factors + 1) * factors, double);
-    Predicted out = {AMS_NEW(&job->scratch, (factors + 1) * targets, double), NULL};
-    AMS_TRY(ams_arena_status(&job->scratch));
-    double *values = sampling->values + row * factors * targets;
-    Random random = ams_random_stream(problem->seed, 1); /* the same orders for every row */
-    for (size_t walk = 0; walk < walks; walk++) {
-        if (walk % 2 == 0) {
-            ams_random_order(&random, order, factors);
-        } else {
-            reverse(order, factors);
-        }
-        lay_walk(problem->background + walk / AMS_ORDERS_PER_BACKGROUND * factors,
-                 problem->rows + row * factors, order, factors, steps);
-        AMS_TRY(ams_job_poll(job));
-        AMS_TRY(ams_surrogate_predict(job, problem->surrogate, steps, factors + 1, NULL, &out));
-        for (size_t at = 0; at < factors * targets; at++) {
-            values[order[at / targets] * targets + at % targets] +=
-                (out.y[at + targets] - out.y[at]) / (double)walks;
+    size_t cells = factors * problem->surrogate->targets;
+    Walker walker = {problem, problem->rows + row * factors, AMS_NEW(scratch, factors, size_t),
+                     AMS_NEW(scratch, (factors + 1) * factors, double),
+                     {AMS_NEW(scratch, cells + problem->surrogate->targets, double), NULL},
+                     ams_random_stream(problem->seed, 1)}; /* the same orders for every row */
+    double *first = AMS_NEW(scratch, cells, double);
+    double *second = AMS_NEW(scratch, cells, double);
+    AMS_TRY(ams_arena_status(scratch));
+    double *values = sampling->values + row * cells;
+    double *errors = sampling->errors + row * cells;
+    double share = 0.5 / (double)problem->background_count;
+    for (size_t b = 0; b < problem->background_count; b++) {
+        AMS_TRY(walk_both_ways(job, &walker, problem->background + b * factors, first));
+        AMS_TRY(walk_both_ways(job, &walker, problem->background + b * factors, second));
+        for (size_t at = 0; at < cells; at++) {
+            values[at] += share * (first[at] + second[at]);
+            errors[at] = hypot(errors[at], share * (first[at] - second[at]));
         }
     }
     return AMS_OK;
 }
 
-ams_status ams_shap_sampled(Job *job, const ShapProblem *problem, double *values) {
-    return ams_parallel(job, problem->row_count, explain_row, &(Sampling){problem, values});
+ams_status ams_shap_sampled(Job *job, const ShapProblem *problem, double *values, double *errors) {
+    return ams_parallel(job, problem->row_count, explain_row, &(Sampling){problem, values, errors});
 }

@@ -21,6 +21,10 @@ Arena *ams_archive_arena(Archive archive) {
     return archive.file->arena;
 }
 
+Arena *ams_archive_scratch(Archive archive) {
+ return &archive.file->job->scratch;
+}
+
 bool ams_archive_has(Archive archive, const char *field) {
     return !ams_archive_is_loading(archive) || json_object_get(archive.object, field);
 }

@@ -33,6 +33,9 @@ bool ams_archive_is_loading(Archive archive);
 /* Where loaded things live; NULL when saving. */
 Arena *ams_archive_arena(Archive archive);
 
+/* Memory that lasts until the save or load is over. */
+Arena *ams_archive_scratch(Archive archive);
+
 /* Whether the field is there to load. Always true when saving. */
 bool ams_archive_has(Archive archive, const char *field);
 

@@ -110,6 +110,22 @@ static void archive_samples(Archive archive, const Space *space, Samples *sample
     }
 }
 
+static void archive_table_rows(Archive archive, ams_model *model) {
+    size_t rows = model->samples.rows;
+    bool is_loading = ams_archive_is_loading(archive);
+    uint32_t *stored = is_loading ? NULL : AMS_NEW(ams_archive_scratch(archive), rows, uint32_t);
+    for (size_t i = 0; stored && i < rows; i++) {
+        stored[i] = (uint32_t)model->table_rows[i];
+    }
+    ams_archive_indices(archive, "table_rows", &stored, rows);
+    if (is_loading && stored) {
+        model->table_rows = AMS_NEW(&model->arena, rows, size_t);
+        for (size_t i = 0; model->table_rows && i < rows; i++) {
+            model->table_rows[i] = stored[i];
+        }
+    }
+}
+
 static void archive_scales(Archive archive, const char *field, Scale **scales, size_t count) {
     size_t stored = count;
     AMS_ARCHIVE_LIST(archive, field, *scales, stored);
@@ -169,7 +185,9 @@ static void archive_model(Archive archive, void *subject) {
     archive_schema(archive, model);
     archive_notes(archive, model);
     if (ams_archive_ok(archive)) {
-        archive_samples(ams_archive_object(archive, "data"), &model->space, &model->samples);
+        Archive data = ams_archive_object(archive, "data");
+ archive_samples(data, &model->space, &model->samples);
+ archive_table_rows(data, model);
     }
     if (ams_archive_ok(archive)) {
         archive_surrogate(archive, model);

@@ -54,6 +54,7 @@ static ams_status copy_inputs(const ams_dataset *dataset, ams_model *model) {
     batched.batch = dataset->batch;
     const Samples *samples = &batched;
     model->space = ams_space_copy(arena, &dataset->space);
+ model->table_rows = AMS_COPY(arena, dataset->table_row, samples->rows, size_t);
     model->target_names = AMS_NEW(arena, samples->targets, const char *);
 
     AMS_TRY(ams_samples_subset(arena, samples, NULL, samples->rows, &model->samples));

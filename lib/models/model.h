@@ -18,7 +18,8 @@ struct ams_model {
     Space space;
     const char **target_names;
     Samples samples;
-    Dependences dependences;
+ size_t *table_rows; /* where each sample was in the user's table, counting from 0 */
+ Dependences dependences;
     UsedOption *options;
     size_t option_count;
     Warnings warnings;
@@ -53,6 +54,16 @@ ams_status ams_model_describe(Job *job, const ams_model *model, ams_result *resu
 /* Fills an empty table with these settings, their predictions and intervals, and their flags. */
 ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows,
                               double level, ams_table *table, Warnings *warnings);
+
+/* Further numbers for each row, in columns before the flags. */
+typedef struct {
+    const char *columns; /* space-separated */
+    size_t count;
+    const double *values; /* rows x count */
+} Extras;
+
+ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const double *settings, size_t rows, double level,
+ const Extras *extras, ams_table *table, Warnings *warnings);
 
 /* Where a setting leaves the tested region, in words; "" if it does not. */
 const char *ams_model_flags(Arena *arena, const ams_model *model, const double *setting);

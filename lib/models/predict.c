@@ -74,24 +74,28 @@ static void warn_missing_intervals(const ams_model *model, double level, Warning
     }
 }
 
-static void add_columns(const ams_model *model, ams_table *table) {
+static void add_columns(const ams_model *model, const Extras *extras, ams_table *table) {
     ams_space_add_columns(&model->space, table);
     for (size_t t = 0; t < model->samples.targets; t++) {
         ams_table_add_column(table, "%s", model->target_names[t]);
         ams_table_add_column(table, "%s_lo", model->target_names[t]);
         ams_table_add_column(table, "%s_hi", model->target_names[t]);
     }
-    ams_table_add_column(table, "flags");
+    ams_table_add_columns(table, extras->columns);
+ams_table_add_column(table, "flags");
 }
 
-ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows,
-                              double level, ams_table *table, Warnings *warnings) {
+ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows, double level, ams_table *table, Warnings *warnings) {
+ return ams_model_tabulate_with(job, model, settings, rows, level, &(Extras){.columns = ""}, table, warnings);
+}
+
+ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const double *settings, size_t rows, double level, const Extras *extras, ams_table *table, Warnings *warnings) {
     size_t targets = model->samples.targets;
     size_t flagged = 0;
     Forecast forecast;
     AMS_TRY(ams_surrogate_forecast(job, &model->surrogate, settings, rows, level, &forecast));
     ams_table_reserve(table, rows);
-    add_columns(model, table);
+    add_columns(model, extras, table);
     for (size_t i = 0; i < rows; i++) {
         const double *setting = settings + i * model->space.count;
         ams_space_put_setting(&model->space, setting, table);
@@ -100,7 +104,10 @@ ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *se
             ams_table_put_number(table, forecast.low[at]);
             ams_table_put_number(table, forecast.high[at]);
         }
-        const char *flags = ams_model_flags(&job->scratch, model, setting);
+        for (size_t k = 0; k < extras->count; k++) {
+ ams_table_put_number(table, extras->values[i * extras->count + k]);
+}
+const char *flags = ams_model_flags(&job->scratch, model, setting);
         ams_table_put_text(table, flags);
         flagged += *flags != '\0';
     }

@@ -49,6 +49,26 @@ typedef struct {
 ams_status ams_surrogate_forecast(Job *job, const Surrogate *surrogate, const double *settings,
                                   size_t rows, double level, Forecast *forecast);
 
+/* One prediction, with what the width of its intervals depends on. */
+typedef struct {
+    const Trust *trust;
+    double y, spread, doubt;
+} Estimate;
+
+/* From cell `at` of predictions that have their spread. */
+Estimate ams_estimate(const Surrogate *surrogate, const double *settings, const Predicted *predicted, size_t at);
+
+/* An interval's level, worked out once for many estimates of one target. */
+typedef struct {
+    double score, normal_score; /* NaN if there are too few settings */
+} Level;
+
+Level ams_level_of(const Trust *trust, double level);
+double ams_half_width(const Estimate *estimate, Level level);
+
+/* The chance that a specimen exceeds a value, as far as the left-out errors can tell. */
+double ams_chance_above(const Estimate *estimate, double value);
+
 /* The fewest settings that can support an interval at this level. */
 size_t ams_settings_for_level(double level);
 

@@ -7,6 +7,7 @@
 
 /* A block's working values stay in the cache; a task is worth the start of a thread. */
 enum { BLOCK_ROWS = 64, TASK_ROWS = 16 * BLOCK_ROWS };
+enum { CHANCE_BISECTIONS = 20 };
 
 typedef struct {
     const Surrogate *surrogate;
@@ -81,27 +82,52 @@ static double doubt_outside(const Trust *trust, const double *setting, size_t fa
     return trust->sd * sqrt(squares);
 }
 
+Estimate ams_estimate(const Surrogate *surrogate, const double *settings, const Predicted *predicted, size_t at) {
+    const Trust *trust = &surrogate->trust[at % surrogate->targets];
+    size_t factors = surrogate->space->count;
+    return (Estimate){trust, predicted->y[at], predicted->spread[at],
+                      doubt_outside(trust, settings + at / surrogate->targets * factors, factors)};
+}
+
+Level ams_level_of(const Trust *trust, double level) {
+    return level > 0 ? (Level){score_at_level(trust, level), ams_normal_quantile((1 + level) / 2)} : (Level){0};
+}
+
+double ams_half_width(const Estimate *estimate, Level level) {
+    return hypot(level.score * estimate->spread, level.normal_score * estimate->doubt);
+}
+
+/* Finds the widest interval that stops short of the value; half of the rest lies beyond it. */
+double ams_chance_above(const Estimate *estimate, double value) {
+    double low = 0;
+    double high = 1;
+    for (int step = 0; step < CHANCE_BISECTIONS; step++) {
+        double middle = (low + high) / 2;
+        bool stops_short = ams_half_width(estimate, ams_level_of(estimate->trust, middle)) <= fabs(value - estimate->y);
+        *(stops_short ? &low : &high) = middle;
+    }
+    return estimate->trust->score_count > 0 ? (1 + copysign(high, estimate->y - value)) / 2 : NAN;
+}
+
 ams_status ams_surrogate_forecast(Job *job, const Surrogate *surrogate, const double *settings,
                                   size_t rows, double level, Forecast *forecast) {
     Arena *scratch = &job->scratch;
     size_t targets = surrogate->targets;
-    size_t factors = surrogate->space->count;
     *forecast = (Forecast){AMS_NEW(scratch, rows * targets, double),
                            AMS_NEW(scratch, rows * targets, double),
                            AMS_NEW(scratch, rows * targets, double)};
     Predicted predicted = {forecast->y, AMS_NEW(scratch, rows * targets, double)};
     AMS_TRY(ams_arena_status(scratch));
     AMS_TRY(ams_surrogate_predict(job, surrogate, settings, rows, NULL, &predicted));
-    double normal_score = ams_normal_quantile((1 + level) / 2);
+    
     for (size_t t = 0; t < targets; t++) {
         const Trust *trust = &surrogate->trust[t];
-        double score = score_at_level(trust, level);
+        Level wanted = ams_level_of(trust, level);
         for (size_t i = 0; i < rows; i++) {
             size_t at = i * targets + t;
-            double half =
-                hypot(score * predicted.spread[at],
-                      normal_score * doubt_outside(trust, settings + i * factors, factors));
-            bool stops_at_zero =
+            Estimate estimate = ams_estimate(surrogate, settings, &predicted, at);
+ double half = ams_half_width(&estimate, wanted);
+bool stops_at_zero =
                 trust->never_negative && forecast->y[at] >= 0 && half > forecast->y[at];
             forecast->low[at] = stops_at_zero ? 0 : forecast->y[at] - half;
             forecast->high[at] = forecast->y[at] + half;

@@ -3,6 +3,9 @@
 #include "explain/explainer.h"
 #include "taguchi/taguchi.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 static const OptionSpec OPTIONS[] = {
     {"kind", OPTION_TEXT, "auto", .help = "The kind of model"},
     {"kinds", OPTION_TEXT, "ridge", .help = "Other kinds to score beside it, separated by commas"},
@@ -26,6 +29,30 @@ static ams_status read_request(Job *job, const ams_dataset *dataset, const ams_o
     return ams_quest_make(job, &subject, &study->config, &study->quest);
 }
 
+/* Of the numbers that the study used, so that it is the same for any way of saving the file. */
+static uint64_t hash_of(const double *values, size_t count, uint64_t hash) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = 0;
+        double value = isnan(values[i]) ? INFINITY : values[i] + 0.0;
+        memcpy(&bits, &value, sizeof bits);
+        hash = ams_mix_bits(hash + bits + 1);
+    }
+    return hash;
+}
+
+static void add_method(Job *job, const Study *study, ams_result *result) {
+    const Samples *samples = &study->validation.dataset->samples;
+    uint64_t hash = hash_of(samples->y, samples->rows * samples->targets, hash_of(samples->x, samples->rows * samples->factors, 0));
+    const char *const cells[] = {"version", ams_version(), "seed", ams_config_text(&study->config, "seed"),
+                                 "data_hash", ams_format(&job->scratch, "h%016" PRIx64, hash),
+                                 "kind", ams_validated_kind(&study->validation, 0),
+                                 "validation", study->validation.scheme.name, "level", ams_config_text(&study->config, "level")};
+    ams_table *table = ams_result_continue(result, "method", "what it takes to repeat this study", "item value");
+    for (size_t i = 0; i < AMS_LENGTH(cells); i++) {
+        ams_table_put_text(table, cells[i]);
+    }
+}
+
 static void show_on_request(ams_result *result, const char *name) {
     ResultTable *entry = ams_result_entry(result, name);
     if (entry) {
@@ -46,14 +73,15 @@ static ams_status run(Job *job, const ams_dataset *dataset, const ams_options *o
     ams_validation_describe(job, &study.validation, result);
     AMS_TRY(ams_model_build(job, &study.validation.recipes[0], dataset, model));
     AMS_TRY(ams_model_describe(job, model, result));
-    AMS_TRY(ams_explain_briefly(job, model, dataset->table_row, ams_config_seed(config), result));
+    AMS_TRY(ams_explain_briefly(job, model,  ams_config_seed(config), result));
     if (ams_goals_count(&study.quest.goals) > 0) {
         AMS_TRY(ams_recommend(job, model, &study.quest, config, result));
     }
     if (ams_taguchi_suits(dataset)) {
         AMS_TRY(ams_taguchi_describe(job, dataset, &study.quest.goals, result));
     }
-    AMS_TRY(ams_result_status(result));
+    add_method(job, &study, result);
+AMS_TRY(ams_result_status(result));
     ams_study_summarise(job, &study, result);
     ams_result_promote(result, "summary");
     show_on_request(result, "scores"); /* the summary gives their gist */

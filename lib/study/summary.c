@@ -70,6 +70,17 @@ static void say_expected(const Writer *writer, const ams_table *settings, size_t
     put_finding(writer, PRINT, &text);
 }
 
+static void say_evidence(const Writer *writer, const ams_table *settings) {
+    size_t column = writer->dataset->samples.factors + 3 * writer->dataset->samples.targets;
+    double chance = ams_table_number(settings, 0, column + 2); /* or the flags, which are no number */
+    if (!isnan(chance)) {
+        say(writer, PRINT, "A specimen has about a %.0f%% chance of meeting the limits.", fmin(chance, 99));
+    }
+    say(writer, PRINT, "%s row %.0f of the data.",
+        ams_table_number(settings, 0, column + 1) == 0 ? "This setting was tested, in" : "The nearest tested setting is",
+        ams_table_number(settings, 0, column));
+}
+
 static void say_setting(const Writer *writer, const ams_table *settings, const char *lead) {
     Arena *scratch = &writer->job->scratch;
     Text text = new_text(writer);
@@ -84,7 +95,8 @@ static void say_setting(const Writer *writer, const ams_table *settings, const c
             say_expected(writer, settings, t);
         }
     }
-    const char *flags = ams_table_text(settings, 0, settings->column_count - 1);
+    say_evidence(writer, settings);
+const char *flags = ams_table_text(settings, 0, settings->column_count - 1);
     if (flags) {
         say(writer, PRINT, "Beware of %s.", flags);
     }
@@ -127,7 +139,7 @@ static void say_what_to_print(const Writer *writer) {
                 is_compromise ? "The best compromise for" : "The best setting for");
     if (is_compromise) {
         say(writer, PRINT,
-            "The goals count equally. To favour one, choose from the table 'pareto'.");
+            "To favour one goal, give it a weight, or choose from the table 'pareto'.");
     }
     if (!is_guess) {
         say(writer, PRINT,
