@@ -221,7 +221,8 @@ AMS_API ams_status ams_dataset_new(ams_context *ctx, const ams_table *table,
                                    const ams_options *options, ams_dataset **dataset);
 AMS_API void ams_dataset_free(ams_dataset *dataset);
 
-/* What the dataset holds, in the tables "targets", "factors" and "dependence". */
+/* What the dataset holds, in the tables "targets", "factors" and "dependence"; and in "dropped",
+ * each row that it left out and why. */
 AMS_API ams_status ams_dataset_summary(ams_context *ctx, const ams_dataset *dataset,
                                        ams_result **result);
 
@@ -301,11 +302,11 @@ AMS_API ams_status ams_explainer_new(ams_context *ctx, const ams_model *model,
                                      const ams_options *options, ams_explainer **explainer);
 AMS_API void ams_explainer_free(ams_explainer *explainer);
 
-/* Explains `rows`, or with NULL the tested specimens. By default the tables are "importance", "shap"
- * and "explained": a row's values, one for each factor and in the target's units, add up to its
- * prediction minus the base. Exact ones cost at most rows x background x 2^factors predictions.
- * By the option `kind` they are instead "effects" and "response_map", "pair_strength", "sobol", or "gate_means" and "gate".
- * Errors: AMS_ERROR_DATA, as ams_model_predict(). */
+/* Explains `rows`, or with NULL the tested specimens. By default the tables are "importance",
+ * "shap" and "explained": a row's values, one for each factor and in the target's units, add up to
+ * its prediction minus the base. Exact ones cost at most rows x background x 2^factors predictions.
+ * By the option `kind` they are instead "effects" and "response_map", "pair_strength", "sobol", or
+ * "gate_means" and "gate". Errors: AMS_ERROR_DATA, as ams_model_predict(). */
 AMS_API ams_status ams_explainer_run(ams_context *ctx, const ams_explainer *explainer,
                                      const ams_table *rows, ams_result **result);
 

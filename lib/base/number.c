@@ -25,10 +25,15 @@ NumberText ams_number_exact(double value) {
     return with_digits(value, 17);
 }
 
+bool ams_number_is_short(double value) {
+    return ams_number_round(value, 7) == value;
+}
+
 NumberText ams_number_readable(double value) {
-    if (ams_number_round(value, 7) == value) {
-        return ams_number_exact(value);
-    }
+    return ams_number_is_short(value) ? ams_number_exact(value) : ams_number_brief(value);
+}
+
+NumberText ams_number_brief(double value) {
     double size = fabs(value);
     if (!(size >= 1e-4 && size < 1e12)) {
         return with_digits(value, 3);

@@ -15,7 +15,13 @@ typedef struct {
 /* The shortest text that reads back as the same double. */
 NumberText ams_number_exact(double value);
 
-/* For people: a value that is short as it stands (0.125) stays so; others get four digits. */
+/* Four significant digits, or all those before the point. */
+NumberText ams_number_brief(double value);
+
+/* Whether a value is short as it stands, like a setting of 0.125. */
+bool ams_number_is_short(double value);
+
+/* For people: exact if that is short, else brief. */
 NumberText ams_number_readable(double value);
 
 /* Whether all of `text` is one finite decimal number. "nan", "inf" and "0x1" are not. */

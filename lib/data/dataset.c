@@ -331,15 +331,15 @@ static ams_status read_batches(Job *job, const ams_table *table, size_t column,
     Factor batches;
     AMS_TRY(ams_factor_from_labels(job, table, column, dataset->table_row, rows, &batches));
     Space kept = ams_space_copy(&dataset->arena, &(Space){&batches, 1});
-    dataset->batch = AMS_NEW(&dataset->arena, rows, size_t);
+    dataset->samples.batch = AMS_NEW(&dataset->arena, rows, size_t);
     AMS_TRY(ams_arena_status(&dataset->arena));
     dataset->batch_labels = kept.factors->labels;
     dataset->batch_count = batches.label_count;
     for (size_t i = 0; i < rows; i++) {
         size_t row = dataset->table_row[i];
-        dataset->batch[i] =
+        dataset->samples.batch[i] =
             ams_factor_find_label(&batches, ams_table_label(&job->scratch, table, row, column));
-        if (dataset->batch[i] == AMS_NOT_FOUND) {
+        if (dataset->samples.batch[i] == AMS_NOT_FOUND) {
             return AMS_FAIL(job, AMS_ERROR_DATA, "%s is empty; every specimen needs a batch",
                             ams_table_place(&job->scratch, table, row, column));
         }

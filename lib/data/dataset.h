@@ -17,7 +17,6 @@ struct ams_dataset {
     const char **target_names;
     Samples samples;
     size_t *table_row; /* where each sample was in the table, counting from 0 */
-    size_t *batch;     /* each sample's batch, or NULL without a batch column */
     const char **batch_labels;
     size_t batch_count;
     DroppedRow *dropped;

@@ -3,7 +3,8 @@
 #include "stats/moments.h"
 
 /* A number's tested range counts as 1, and so does a change of label. */
-static double squared_distance(const Space *space, const double *widths, const double *a, const double *b) {
+static double squared_distance(const Space *space, const double *widths, const double *a,
+                               const double *b) {
     double squares = 0;
     for (size_t j = 0; j < space->count; j++) {
         bool has_scale = space->factors[j].type != FACTOR_CATEGORY && widths[j] > 0;
@@ -12,11 +13,13 @@ static double squared_distance(const Space *space, const double *widths, const d
     return squares;
 }
 
-static void find_nearest(const ams_model *model, const double *widths, const double *setting, double *cells) {
+static void find_nearest(const ams_model *model, const double *widths, const double *setting,
+                         double *cells) {
     const Samples *samples = &model->samples;
     double least = INFINITY;
     for (size_t i = 0; i < samples->rows; i++) {
-        double squares = squared_distance(&model->space, widths, setting, samples->x + i * samples->factors);
+        double squares =
+            squared_distance(&model->space, widths, setting, samples->x + i * samples->factors);
         if (squares < least) {
             least = squares;
             cells[0] = (double)model->table_rows[i] + 1;
@@ -44,13 +47,14 @@ static double chance_within(const Goals *goals, size_t target, const Estimate *e
     return above_floor - above_ceiling;
 }
 
-ams_status ams_advice_evidence(Job *job, const ams_model *model, const Goals *goals, const double *settings,
-                               size_t rows, Extras *extras) {
+ams_status ams_advice_evidence(Job *job, const ams_model *model, const Goals *goals,
+                               const double *settings, size_t rows, Extras *extras) {
     const Samples *samples = &model->samples;
     size_t count = goals->limit_count > 0 ? 3 : 2;
     double *values = AMS_NEW(&job->scratch, rows * count, double);
     double *widths = AMS_NEW(&job->scratch, samples->factors, double);
-    Predicted predicted = {AMS_NEW(&job->scratch, rows * samples->targets, double), AMS_NEW(&job->scratch, rows * samples->targets, double)};
+    Predicted predicted = {AMS_NEW(&job->scratch, rows * samples->targets, double),
+                           AMS_NEW(&job->scratch, rows * samples->targets, double)};
     AMS_TRY(ams_arena_status(&job->scratch));
     AMS_TRY(ams_surrogate_predict(job, &model->surrogate, settings, rows, NULL, &predicted));
     for (size_t j = 0; j < samples->factors; j++) {
@@ -60,12 +64,16 @@ ams_status ams_advice_evidence(Job *job, const ams_model *model, const Goals *go
     for (size_t i = 0; i < rows; i++) {
         double chance = 1; /* the targets' errors are taken to be independent */
         for (size_t t = 0; t < samples->targets; t++) {
-            Estimate estimate = ams_estimate(&model->surrogate, settings, &predicted, i * samples->targets + t);
+            Estimate estimate =
+                ams_estimate(&model->surrogate, settings, &predicted, i * samples->targets + t);
             chance *= chance_within(goals, t, &estimate);
         }
-        values[i * count + count - 1] = round(1000 * chance) / 10;
+        if (goals->limit_count > 0) {
+            values[i * count + 2] = round(1000 * chance) / 10;
+        }
         find_nearest(model, widths, settings + i * samples->factors, values + i * count);
     }
-    *extras = (Extras){count > 2 ? "nearest_run distance chance_pct" : "nearest_run distance", count, values};
+    *extras = (Extras){count > 2 ? "nearest_run distance chance_pct" : "nearest_run distance",
+                       count, values};
     return AMS_OK;
 }

@@ -170,7 +170,8 @@ static double mutation(const Factor *factor, Random *random) {
     return copysign(fmax(size, factor->step), u);
 }
 
-void ams_domain_breed(const Domain *domain, const double *mother, const double *father, Random *random, double *child) {
+void ams_domain_breed(const Domain *domain, const double *mother, const double *father,
+                      Random *random, double *child) {
     memcpy(child, mother, domain->space.count * sizeof *child);
     for (size_t a = 0; a < domain->axis_count; a++) {
         const Axis *axis = &domain->axes[a];

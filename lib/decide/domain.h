@@ -37,7 +37,8 @@ void ams_domain_sample(const Domain *domain, Random *random, double *setting);
 void ams_domain_nudge(const Domain *domain, double reach, Random *random, double *setting);
 
 /* A child of two settings, by crossover and mutation. */
-void ams_domain_breed(const Domain *domain, const double *mother, const double *father, Random *random, double *child);
+void ams_domain_breed(const Domain *domain, const double *mother, const double *father,
+                      Random *random, double *child);
 
 bool ams_domain_spans(const Domain *domain, const double *setting);
 bool ams_domain_is_supported(const Domain *domain, const double *setting);

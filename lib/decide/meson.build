@@ -1,4 +1,5 @@
 library_sources += files(
+  'advice.c',
   'domain.c',
   'optimize.c',
   'ranking.c',

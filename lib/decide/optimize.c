@@ -83,8 +83,8 @@ static void keep_distinct(const Space *space, const Candidates *candidates, size
 typedef struct {
     const ams_model *model;
     const Goals *goals;
-const Candidates *candidates;
- double level;
+    const Candidates *candidates;
+    double level;
     ams_result *result;
 } Output;
 
@@ -96,10 +96,10 @@ static ams_status add_table(Job *job, const Output *output, const Ranking *ranki
     const char *full = ams_format(&job->scratch, "%s; _lo to _hi should hold %g%% of new specimens",
                                   title, 100 * output->level);
     Extras extras;
-AMS_TRY(ams_advice_evidence(job, output->model, output->goals, x, ranking->count, &extras));
-return ams_model_tabulate_with(job, output->model, x, ranking->count, output->level, &extras,
-                              ams_result_add(output->result, name, SHOW_TABLE, full),
-                              &output->result->warnings);
+    AMS_TRY(ams_advice_evidence(job, output->model, output->goals, x, ranking->count, &extras));
+    return ams_model_tabulate_with(job, output->model, x, ranking->count, output->level, &extras,
+                                   ams_result_add(output->result, name, SHOW_TABLE, full),
+                                   &output->result->warnings);
 }
 
 static const char *settings_title(Job *job, const Quest *quest, const Candidates *candidates) {
@@ -120,7 +120,8 @@ static void put_goal(const ams_model *model, const Goal *goal, bool is_limit, am
 }
 
 static void add_goals(const ams_model *model, const Goals *goals, ams_result *result) {
-    ams_table *table = ams_result_continue(result, "goals", "as they were understood", "target aim value weight probability");
+    ams_table *table = ams_result_continue(result, "goals", "as they were understood",
+                                           "target aim value weight probability");
     for (size_t k = 0; k < goals->objective_count; k++) {
         put_goal(model, &goals->objectives[k], false, table);
     }
@@ -146,7 +147,7 @@ ams_status ams_recommend(Job *job, const ams_model *model, const Quest *quest, c
     AMS_TRY(add_table(job, &output, best.meets_limits ? &best : &front, "settings",
                       settings_title(job, quest, &candidates)));
     add_goals(model, &quest->goals, result);
-if (!best.meets_limits) {
+    if (!best.meets_limits) {
         ams_warn(&result->warnings, "limits_not_met",
                  "no setting is predicted to meet the limits in option 'goals'; the table "
                  "'nearest_misses' has those that come closest");

@@ -26,7 +26,7 @@ static double unit_of(const Judge *judge, const Goal *goal) {
 }
 
 static double shortfall(const Judge *judge, size_t candidate) {
- return judge->candidates->shortfalls[candidate];
+    return judge->candidates->shortfalls[candidate];
 }
 
 static double total_cost(const Judge *judge, size_t candidate) {
@@ -97,7 +97,8 @@ static ams_status order_by_compromise(Job *job, const Judge *judge, Ranked *rank
     for (size_t i = 0; i < ranking->count; i++) {
         ranked[i].key = 0;
         for (size_t k = 0; k < objectives; k++) {
-            ranked[i].key += judge->goals->objectives[k].weight * ams_square(costs[i * objectives + k]);
+            ranked[i].key +=
+                judge->goals->objectives[k].weight * ams_square(costs[i * objectives + k]);
         }
     }
     ams_sort_ranked(ranked, ranking->count);

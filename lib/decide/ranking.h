@@ -9,9 +9,9 @@ typedef struct {
     double *x; /* count x factors */
     double *y; /* count x targets; only the goals' targets need be filled */
     size_t count;
- /* For each, how far its worst limit is missed, in deviations of that target; negative if
- * all are met. */
- double *shortfalls;
+    /* For each, how far its worst limit is missed, in deviations of that target; negative if
+     * all are met. */
+    double *shortfalls;
 } Candidates;
 
 typedef struct {

@@ -22,9 +22,9 @@ typedef struct {
     size_t predicted;   /* of those found */
     size_t unsupported; /* refused only because the data cannot vouch for them */
     bool *wanted;       /* the targets that the goals name */
-    Level *levels; /* for each limit, the interval whose near end must meet it */
- double *spreads; /* like found->y; NULL unless a limit has a probability */
- Random random;
+    Level *levels;      /* for each limit, the interval whose near end must meet it */
+    double *spreads;    /* like found->y; NULL unless a limit has a probability */
+    Random random;
 } Search;
 
 /* Where the next setting is tried out. */
@@ -50,8 +50,10 @@ static double shortfall_of(const Search *search, size_t candidate) {
         size_t at = candidate * surrogate->targets + limit->target;
         double missed = limit->sign * (limit->bound - search->found->y[at]);
         if (limit->probability > 0) {
-            Estimate estimate = ams_estimate(surrogate, search->found->x, &(Predicted){search->found->y, search->spreads}, at);
-            missed += copysign(ams_half_width(&estimate, search->levels[k]), limit->probability - 0.5);
+            Estimate estimate = ams_estimate(surrogate, search->found->x,
+                                             &(Predicted){search->found->y, search->spreads}, at);
+            missed +=
+                copysign(ams_half_width(&estimate, search->levels[k]), limit->probability - 0.5);
         }
         double sd = surrogate->trust[limit->target].sd;
         worst = fmax(worst, sd > 0 ? missed / sd : missed);
@@ -64,7 +66,8 @@ static ams_status predict_new(Job *job, Search *search) {
     size_t first = search->predicted;
     size_t at = first * search->model->samples.targets;
     Predicted out = {found->y + at, search->spreads ? search->spreads + at : NULL};
-    AMS_TRY(ams_surrogate_predict(job, &search->model->surrogate, found->x + first * search->model->space.count,
+    AMS_TRY(ams_surrogate_predict(job, &search->model->surrogate,
+                                  found->x + first * search->model->space.count,
                                   found->count - first, search->wanted, &out));
     for (; search->predicted < found->count; search->predicted++) {
         found->shortfalls[search->predicted] = shortfall_of(search, search->predicted);
@@ -102,12 +105,15 @@ static ams_status sample(Job *job, Search *search, size_t wanted) {
     return AMS_OK;
 }
 
-static ams_status breed(Job *job, void *data, const size_t *parents, size_t count, size_t *members) {
+static ams_status breed(Job *job, void *data, const size_t *parents, size_t count,
+                        size_t *members) {
     Search *search = data;
     size_t factors = search->model->space.count;
     for (size_t i = 0; i < count; i++) {
         const double *mother = search->found->x + parents[2 * i] * factors;
-        ams_domain_breed(&search->quest->domain, mother, search->found->x + parents[2 * i + 1] * factors, &search->random, next_slot(search));
+        ams_domain_breed(&search->quest->domain, mother,
+                         search->found->x + parents[2 * i + 1] * factors, &search->random,
+                         next_slot(search));
         if (memcmp(next_slot(search), mother, factors * sizeof *mother) != 0) {
             keep_if_allowed(search);
         }
@@ -123,7 +129,8 @@ static double judge(const void *data, size_t member, double *costs) {
     costs[0] = search->found->shortfalls[member];
     for (size_t k = 0; k < goals->objective_count; k++) {
         const Goal *goal = &goals->objectives[k];
-        costs[k] = ams_goal_cost(goal, search->found->y[member * search->model->samples.targets + goal->target]);
+        costs[k] = ams_goal_cost(
+            goal, search->found->y[member * search->model->samples.targets + goal->target]);
     }
     return fmax(search->found->shortfalls[member], 0);
 }
@@ -169,12 +176,16 @@ static ams_status find_level(Job *job, const ams_model *model, const Goal *limit
     double two_sided = fabs(2 * limit->probability - 1);
     *level = ams_level_of(trust, two_sided);
     if (trust->score_count == 0) {
-        return AMS_FAIL(job, AMS_ERROR_DATA, "a limit with a probability needs intervals; fit again with option 'intervals' on");
+        return AMS_FAIL(
+            job, AMS_ERROR_DATA,
+            "a limit with a probability needs intervals; fit again with option 'intervals' on");
     }
     if (isnan(level->score)) {
         return AMS_FAIL(job, AMS_ERROR_DATA,
-                        "too few settings to be %g%% sure of %s: it takes %zu, and there are %zu. Test more, or ask for less",
-                        100 * limit->probability, model->target_names[limit->target], ams_settings_for_level(two_sided), trust->settings);
+                        "too few settings to be %g%% sure of %s: it takes %zu, and there are %zu. "
+                        "Test more, or ask for less",
+                        100 * limit->probability, model->target_names[limit->target],
+                        ams_settings_for_level(two_sided), trust->settings);
     }
     return AMS_OK;
 }
@@ -183,8 +194,10 @@ static ams_status start(Job *job, Search *search) {
     Arena *scratch = &job->scratch;
     const Goals *goals = &search->quest->goals;
     const Samples *samples = &search->model->samples;
-    size_t room = (size_t)fmin(ams_domain_size(&search->quest->domain), (double)search->quest->budget) + 1;
-    *search->found = (Candidates){AMS_NEW(scratch, room * samples->factors, double), AMS_NEW(scratch, room * samples->targets, double), 0,
+    size_t room =
+        (size_t)fmin(ams_domain_size(&search->quest->domain), (double)search->quest->budget) + 1;
+    *search->found = (Candidates){AMS_NEW(scratch, room * samples->factors, double),
+                                  AMS_NEW(scratch, room * samples->targets, double), 0,
                                   AMS_NEW(scratch, room, double)};
     search->wanted = AMS_NEW(scratch, samples->targets, bool);
     search->levels = AMS_NEW(scratch, goals->limit_count, Level);
@@ -195,7 +208,8 @@ static ams_status start(Job *job, Search *search) {
     for (size_t k = 0; k < goals->limit_count; k++) {
         if (goals->limits[k].probability > 0) {
             AMS_TRY(find_level(job, search->model, &goals->limits[k], &search->levels[k]));
-            search->spreads = search->spreads ? search->spreads : AMS_NEW(scratch, room * samples->targets, double);
+            search->spreads = search->spreads ? search->spreads
+                                              : AMS_NEW(scratch, room * samples->targets, double);
         }
     }
     return ams_arena_status(scratch);
@@ -204,8 +218,9 @@ static ams_status start(Job *job, Search *search) {
 static ams_status evolve_and_polish(Job *job, Search *search) {
     double budget = (double)search->quest->budget;
     double evolved = SAMPLE_SHARE + EVOLUTION_SHARE;
-    Evolution evolution = {search, ams_max_size(search->quest->goals.objective_count, 1), POPULATION,
-                           (size_t)(EVOLUTION_SHARE * budget / POPULATION), breed, judge};
+    Evolution evolution = {search,     ams_max_size(search->quest->goals.objective_count, 1),
+                           POPULATION, (size_t)(EVOLUTION_SHARE * budget / POPULATION),
+                           breed,      judge};
     ams_job_step(job, SAMPLE_SHARE, evolved);
     AMS_TRY(ams_evolve(job, &evolution, search->found->count, &search->random));
     for (int round = 0; round < ROUNDS; round++) {
@@ -217,12 +232,17 @@ static ams_status evolve_and_polish(Job *job, Search *search) {
     return AMS_OK;
 }
 
-ams_status ams_search(Job *job, const ams_model *model, const Quest *quest, Candidates *candidates) {
-    Search search = {.model = model, .quest = quest, .found = candidates, .random = ams_random_stream(quest->seed, 0)};
+ams_status ams_search(Job *job, const ams_model *model, const Quest *quest,
+                      Candidates *candidates) {
+    Search search = {.model = model,
+                     .quest = quest,
+                     .found = candidates,
+                     .random = ams_random_stream(quest->seed, 0)};
     bool is_exhaustive = ams_quest_is_exhaustive(quest);
     AMS_TRY(start(job, &search));
     ams_job_stage(job, "searching");
-    AMS_TRY(is_exhaustive ? enumerate(job, &search) : sample(job, &search, (size_t)(SAMPLE_SHARE * (double)quest->budget)));
+    AMS_TRY(is_exhaustive ? enumerate(job, &search)
+                          : sample(job, &search, (size_t)(SAMPLE_SHARE * (double)quest->budget)));
     if (candidates->count == 0) {
         return refuse_empty(job, &search);
     }

@@ -10,22 +10,28 @@ static const double MOST_PREDICTIONS = 5e5;
 
 static size_t affordable_background(Job *job, const ams_model *model, ShapMethod method) {
     double factors = (double)model->space.count;
-    if (method == SHAP_TREE || (method == SHAP_EXACT && ams_tested_grid_size(job, model) <= AMS_SMALL_GRID)) {
+    if (method == SHAP_TREE ||
+        (method == SHAP_EXACT && ams_tested_grid_size(job, model) <= AMS_SMALL_GRID)) {
         return MOST_BACKGROUND;
     }
-    double for_each_pair = method == SHAP_EXACT ? pow(2, factors) : AMS_ORDERS_PER_BACKGROUND * (factors + 1);
-    return (size_t)fmin(fmax(sqrt(MOST_PREDICTIONS / for_each_pair), FEWEST_BACKGROUND), MOST_BACKGROUND);
+    double for_each_pair =
+        method == SHAP_EXACT ? pow(2, factors) : AMS_ORDERS_PER_BACKGROUND * (factors + 1);
+    return (size_t)fmin(fmax(sqrt(MOST_PREDICTIONS / for_each_pair), FEWEST_BACKGROUND),
+                        MOST_BACKGROUND);
 }
 
-ams_status ams_explain_briefly(Job *job, const ams_model *model, uint64_t seed, ams_result *result) {
+ams_status ams_explain_briefly(Job *job, const ams_model *model, uint64_t seed,
+                               ams_result *result) {
     Arena *scratch = &job->scratch;
     ShapMethod method = ams_shap_choose(job, model);
     size_t count = affordable_background(job, model, method);
     Settings background;
     Settings rows;
     AMS_TRY(ams_pick_settings(scratch, model, count, ams_random_stream(seed, 0), &background));
-    AMS_TRY(ams_pick_settings(scratch, model, count * MOST_ROWS / MOST_BACKGROUND, ams_random_stream(seed, 2), &rows));
+    AMS_TRY(ams_pick_settings(scratch, model, count * MOST_ROWS / MOST_BACKGROUND,
+                              ams_random_stream(seed, 2), &rows));
     AMS_TRY(ams_explain_shap(job, model, method, &rows, &background, seed, result));
-    AMS_TRY(ams_pick_settings(scratch, model, EFFECTS_BACKGROUND, ams_random_stream(seed, 0), &background));
+    AMS_TRY(ams_pick_settings(scratch, model, EFFECTS_BACKGROUND, ams_random_stream(seed, 0),
+                              &background));
     return ams_explain_effects(job, model, &background, NULL, result);
 }

@@ -16,7 +16,8 @@ typedef struct {
 } Sweep;
 
 /* Every tested label or level; or, of a number with more, `most` across its tested range. */
-static ams_status sweep_of(Arena *arena, const ams_model *model, size_t j, size_t most, Sweep *sweep) {
+static ams_status sweep_of(Arena *arena, const ams_model *model, size_t j, size_t most,
+                           Sweep *sweep) {
     const Samples *samples = &model->samples;
     const Factor *factor = &model->space.factors[j];
     double *values = AMS_NEW(arena, samples->rows, double);
@@ -79,7 +80,8 @@ static ams_status average(Job *job, size_t across, size_t down, size_t points, S
     return ams_parallel(job, cells, average_cell, surface);
 }
 
-static ams_status find_curves(Job *job, const ams_model *model, const Settings *background, Surface **curves) {
+static ams_status find_curves(Job *job, const ams_model *model, const Settings *background,
+                              Surface **curves) {
     size_t factors = model->space.count;
     *curves = AMS_NEW(&job->scratch, factors, Surface);
     AMS_TRY(ams_arena_status(&job->scratch));
@@ -93,13 +95,16 @@ static ams_status find_curves(Job *job, const ams_model *model, const Settings *
 }
 
 /* The factors, by how far each one's curve moves targets `first` to `end` - 1; NULL on failure. */
-static Ranked *by_strength(Arena *arena, const ams_model *model, const Surface *curves, size_t first, size_t end) {
+static Ranked *by_strength(Arena *arena, const ams_model *model, const Surface *curves,
+                           size_t first, size_t end) {
     Ranked *ranked = AMS_NEW(arena, model->space.count, Ranked);
     for (size_t j = 0; ranked && j < model->space.count; j++) {
         ranked[j].index = j;
         for (size_t t = first; t < end; t++) {
-            Moments moved = ams_moments_of(curves[j].means + t, curves[j].across.count, model->samples.targets);
-            ranked[j].key -= ams_scaled((Scale){0, model->surrogate.trust[t].sd}, moved.high - moved.low);
+            Moments moved =
+                ams_moments_of(curves[j].means + t, curves[j].across.count, model->samples.targets);
+            ranked[j].key -=
+                ams_scaled((Scale){0, model->surrogate.trust[t].sd}, moved.high - moved.low);
         }
     }
     if (ranked) {
@@ -123,7 +128,8 @@ static void put_value(const ams_model *model, const Sweep *sweep, size_t i, ams_
     }
 }
 
-static ams_status put_map(Job *job, const Surface *curve, const size_t *pair, size_t t, ams_table *table) {
+static ams_status put_map(Job *job, const Surface *curve, const size_t *pair, size_t t,
+                          ams_table *table) {
     const ams_model *model = curve->model;
     size_t targets = model->samples.targets;
     bool *wanted = AMS_NEW(&job->scratch, targets, bool);
@@ -150,8 +156,12 @@ ams_status ams_explain_effects(Job *job, const ams_model *model, const Settings 
     size_t targets = model->samples.targets;
     Surface *curves = NULL;
     AMS_TRY(find_curves(job, model, background, &curves));
-    ams_table *effects = ams_result_continue(result, "effects", "the mean prediction with one factor held at each value", "target factor value prediction");
-    ams_table *maps = ams_result_continue(result, "response_map", "the mean prediction with two factors held at each pair of values", "target factor_x factor_y x y prediction");
+    ams_table *effects = ams_result_continue(
+        result, "effects", "the mean prediction with one factor held at each value",
+        "target factor value prediction");
+    ams_table *maps = ams_result_continue(
+        result, "response_map", "the mean prediction with two factors held at each pair of values",
+        "target factor_x factor_y x y prediction");
     for (size_t t = 0; t < targets; t++) {
         for (size_t j = 0; j < factors; j++) {
             for (size_t i = 0; i < curves[j].across.count; i++) {
@@ -163,7 +173,8 @@ ams_status ams_explain_effects(Job *job, const ams_model *model, const Settings 
         }
         const Ranked *ranked = by_strength(&job->scratch, model, curves, t, t + 1);
         if (ranked && factors > 1) {
-            AMS_TRY(put_map(job, curves, pair ? pair : (size_t[]){ranked[0].index, ranked[1].index}, t, maps));
+            AMS_TRY(put_map(job, curves, pair ? pair : (size_t[]){ranked[0].index, ranked[1].index},
+                            t, maps));
         }
     }
     return AMS_OK;
@@ -187,10 +198,12 @@ static double interaction_variance(const Surface *map, size_t t) {
     return squares / (double)(across * down);
 }
 
-static void put_pairs(const ams_model *model, const Surface *maps, size_t count, size_t t, Ranked *ranked, ams_table *table) {
+static void put_pairs(const ams_model *model, const Surface *maps, size_t count, size_t t,
+                      Ranked *ranked, ams_table *table) {
     double sd = model->surrogate.trust[t].sd;
     for (size_t p = 0; p < count; p++) {
-        ranked[p] = (Ranked){sd > 0 ? -fmin(interaction_variance(&maps[p], t) / (sd * sd), 1) : 0, p};
+        ranked[p] =
+            (Ranked){sd > 0 ? -fmin(interaction_variance(&maps[p], t) / (sd * sd), 1) : 0, p};
     }
     ams_sort_ranked(ranked, count);
     for (size_t p = 0; p < count; p++) {
@@ -201,7 +214,8 @@ static void put_pairs(const ams_model *model, const Surface *maps, size_t count,
     }
 }
 
-ams_status ams_explain_pairs(Job *job, const ams_model *model, const Settings *background, ams_result *result) {
+ams_status ams_explain_pairs(Job *job, const ams_model *model, const Settings *background,
+                             ams_result *result) {
     size_t paired = ams_min_size(model->space.count, MOST_FACTORS_PAIRED);
     size_t pairs = paired * (paired - 1) / 2;
     Surface *curves = NULL;
@@ -218,7 +232,10 @@ ams_status ams_explain_pairs(Job *job, const ams_model *model, const Settings *b
             AMS_TRY(average(job, strongest[a].index, strongest[b].index, PAIR_POINTS, &maps[p]));
         }
     }
-    ams_table *table = ams_result_continue(result, "pair_strength", "the share of the target's variance that is due to two factors' interaction", "target factor other strength");
+    ams_table *table = ams_result_continue(
+        result, "pair_strength",
+        "the share of the target's variance that is due to two factors' interaction",
+        "target factor other strength");
     for (size_t t = 0; t < model->samples.targets; t++) {
         put_pairs(model, maps, pairs, t, ranked, table);
     }

@@ -7,20 +7,34 @@
 #include <stdlib.h>
 
 /* In the order of the option's choices, the first three as in ShapMethod. */
-typedef enum { BY_EXACT, BY_TREE, BY_SAMPLED, BY_SHAP, BY_EFFECTS, BY_PAIRS, BY_SOBOL, BY_GATE } Method;
+typedef enum {
+    BY_EXACT,
+    BY_TREE,
+    BY_SAMPLED,
+    BY_SHAP,
+    BY_EFFECTS,
+    BY_PAIRS,
+    BY_SOBOL,
+    BY_GATE
+} Method;
 
 static const OptionSpec OPTIONS[] = {
     {"kind", OPTION_CHOICE, "shap",
-     "SHAP values, by a named method or the best (shap); partial dependence (effects); the strength of "
+     "SHAP values, by a named method or the best (shap); partial dependence (effects); the "
+     "strength of "
      "interactions (pairs); Sobol indices; or a network's gate",
      .choices = "exact tree sampled shap effects pairs sobol gate"},
-    {"background", OPTION_INTEGER, "100", "The most tested settings to compare with, or to average over", .low = 1, .high = 1e6},
-    {"map", OPTION_TEXT, .help = "The two factors of the response map of effects; by default, the strongest"},
-    {"samples", OPTION_INTEGER, "4096", "The samples for Sobol indices, where the space is too large to list", .low = 16, .high = 1e7},
+    {"background", OPTION_INTEGER, "100",
+     "The most tested settings to compare with, or to average over", .low = 1, .high = 1e6},
+    {"map", OPTION_TEXT,
+     .help = "The two factors of the response map of effects; by default, the strongest"},
+    {"samples", OPTION_INTEGER, "4096",
+     "The samples for Sobol indices, where the space is too large to list", .low = 16, .high = 1e7},
     {0},
 };
 
-const Action ams_explain_action = {"explain", "Shows how the factors drive the predictions", AMS_OPTION_TABLES(OPTIONS), NULL};
+const Action ams_explain_action = {"explain", "Shows how the factors drive the predictions",
+                                   AMS_OPTION_TABLES(OPTIONS), NULL};
 
 struct ams_explainer {
     Arena arena;
@@ -32,7 +46,8 @@ struct ams_explainer {
     uint64_t seed;
 };
 
-ams_status ams_pick_settings(Arena *arena, const ams_model *model, size_t most, Random random, Settings *picked) {
+ams_status ams_pick_settings(Arena *arena, const ams_model *model, size_t most, Random random,
+                             Settings *picked) {
     const Samples *samples = &model->samples;
     size_t wanted = ams_min_size(most, samples->settings);
     size_t *rows = AMS_NEW(arena, wanted, size_t);
@@ -46,7 +61,8 @@ ams_status ams_pick_settings(Arena *arena, const ams_model *model, size_t most, 
             seen++;
         }
     }
-    *picked = (Settings){ams_gather_rows(arena, samples->x, samples->factors, rows, count), rows, count};
+    *picked =
+        (Settings){ams_gather_rows(arena, samples->x, samples->factors, rows, count), rows, count};
     for (size_t i = 0; i < count; i++) {
         rows[i] = model->table_rows[rows[i]];
     }
@@ -55,14 +71,20 @@ ams_status ams_pick_settings(Arena *arena, const ams_model *model, size_t most, 
 
 static ams_status check_method(Job *job, const ams_model *model, Method method) {
     if (method == BY_EXACT && model->space.count > AMS_MOST_EXACT_FACTORS) {
-        return AMS_FAIL(job, AMS_ERROR_DATA, "exact SHAP takes at most %d factors, and the model has %zu; set option 'kind' to shap",
-                        AMS_MOST_EXACT_FACTORS, model->space.count);
+        return AMS_FAIL(
+            job, AMS_ERROR_DATA,
+            "exact SHAP takes at most %d factors, and the model has %zu; set option 'kind' to shap",
+            AMS_MOST_EXACT_FACTORS, model->space.count);
     }
     if (method == BY_TREE && !ams_shap_suits_trees(&model->surrogate)) {
-        return AMS_FAIL(job, AMS_ERROR_DATA, "a model of kind %s is not a sum of trees; set option 'kind' to shap", ams_model_kind(model));
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "a model of kind %s is not a sum of trees; set option 'kind' to shap",
+                        ams_model_kind(model));
     }
     if (method == BY_GATE && !model->surrogate.learner->gate) {
-        return AMS_FAIL(job, AMS_ERROR_DATA, "a model of kind %s has no gate; fit one of kind se_wdnn", ams_model_kind(model));
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "a model of kind %s has no gate; fit one of kind se_wdnn",
+                        ams_model_kind(model));
     }
     return AMS_OK;
 }
@@ -73,21 +95,24 @@ static ams_status read_pair(Job *job, const char *text, ams_explainer *explainer
     AMS_TRY(ams_space_names(job, &explainer->model->space, "the model", &factors));
     AMS_TRY(ams_names_select(job, &factors, "map", text, &pair));
     if (pair.count != 2 || explainer->method != BY_EFFECTS) {
-        return AMS_FAIL(job, AMS_ERROR_OPTION, "option 'map' names two factors, and needs option 'kind' to be effects");
+        return AMS_FAIL(job, AMS_ERROR_OPTION,
+                        "option 'map' names two factors, and needs option 'kind' to be effects");
     }
     explainer->pair = AMS_COPY(&explainer->arena, pair.indices, 2, size_t);
     return AMS_OK;
 }
 
-static ams_status prepare(Job *job, const ams_model *model, const ams_options *options, ams_explainer *explainer) {
+static ams_status prepare(Job *job, const ams_model *model, const ams_options *options,
+                          ams_explainer *explainer) {
     Config config;
     AMS_TRY(ams_config_resolve(job, &ams_explain_action, NULL, options, &config));
     Method method = (Method)ams_config_size(&config, "kind");
     AMS_TRY(check_method(job, model, method));
-    *explainer = (ams_explainer){.model = ams_model_share(model),
-                                 .method = method == BY_SHAP ? (Method)ams_shap_choose(job, model) : method,
-                                 .samples = ams_config_size(&config, "samples"),
-                                 .seed = ams_config_seed(&config)};
+    *explainer =
+        (ams_explainer){.model = ams_model_share(model),
+                        .method = method == BY_SHAP ? (Method)ams_shap_choose(job, model) : method,
+                        .samples = ams_config_size(&config, "samples"),
+                        .seed = ams_config_seed(&config)};
     if (ams_config_given(&config, "map")) {
         AMS_TRY(read_pair(job, ams_config_text(&config, "map"), explainer));
     }
@@ -101,7 +126,8 @@ ams_status ams_explainer_new(ams_context *ctx, const ams_model *model, const ams
     Job job;
     AMS_TRY(AMS_BEGIN(&job, ctx, model, explainer));
     ams_explainer *made = calloc(1, sizeof *made);
-    ams_status status = ams_job_end(&job, made ? prepare(&job, model, options, made) : AMS_ERROR_MEMORY);
+    ams_status status =
+        ams_job_end(&job, made ? prepare(&job, model, options, made) : AMS_ERROR_MEMORY);
     if (status == AMS_OK) {
         *explainer = made;
     } else {
@@ -118,15 +144,19 @@ void ams_explainer_free(ams_explainer *explainer) {
     }
 }
 
-static ams_status read_rows(Job *job, const ams_model *model, const ams_table *table, Settings *rows, Warnings *warnings) {
+static ams_status read_rows(Job *job, const ams_model *model, const ams_table *table,
+                            Settings *rows, Warnings *warnings) {
     double *x = NULL;
     AMS_TRY(ams_settings_read(job, &model->space, table, &x));
     ams_warnings_add_all(warnings, &table->warnings);
     *rows = (Settings){x, NULL, table->rows};
-    return rows->count > 0 ? AMS_OK : AMS_FAIL(job, AMS_ERROR_DATA, "%s has no rows to explain", ams_table_source(table));
+    return rows->count > 0 ? AMS_OK
+                           : AMS_FAIL(job, AMS_ERROR_DATA, "%s has no rows to explain",
+                                      ams_table_source(table));
 }
 
-static ams_status run(Job *job, const ams_explainer *explainer, const ams_table *table, ams_result *result) {
+static ams_status run(Job *job, const ams_explainer *explainer, const ams_table *table,
+                      ams_result *result) {
     const ams_model *model = explainer->model;
     Settings rows = {model->samples.x, model->table_rows, model->samples.rows};
     if (table) {
@@ -144,15 +174,17 @@ static ams_status run(Job *job, const ams_explainer *explainer, const ams_table 
     case BY_GATE:
         return ams_explain_gate(job, model, &rows, result);
     default:
-        return ams_explain_shap(job, model, (ShapMethod)explainer->method, &rows, &explainer->background, explainer->seed, result);
+        return ams_explain_shap(job, model, (ShapMethod)explainer->method, &rows,
+                                &explainer->background, explainer->seed, result);
     }
 }
 
-ams_status ams_explainer_run(ams_context *ctx, const ams_explainer *explainer, const ams_table *rows,
-                             ams_result **result) {
+ams_status ams_explainer_run(ams_context *ctx, const ams_explainer *explainer,
+                             const ams_table *rows, ams_result **result) {
     ams_clear_output(result);
     Job job;
     AMS_TRY(AMS_BEGIN(&job, ctx, explainer, result));
     ams_result *made = ams_result_create();
-    return ams_result_deliver(&job, made ? run(&job, explainer, rows, made) : AMS_ERROR_MEMORY, made, result);
+    return ams_result_deliver(&job, made ? run(&job, explainer, rows, made) : AMS_ERROR_MEMORY,
+                              made, result);
 }

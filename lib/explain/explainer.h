@@ -14,7 +14,8 @@ typedef struct {
 } Settings;
 
 /* At most `most` of the model's tested settings, at random but in their order. */
-ams_status ams_pick_settings(Arena *arena, const ams_model *model, size_t most, Random random, Settings *picked);
+ams_status ams_pick_settings(Arena *arena, const ams_model *model, size_t most, Random random,
+                             Settings *picked);
 
 /* ---- shap_tables.c: "importance", "shap", "explained", and "shap_se" for sampled values ---- */
 
@@ -23,8 +24,9 @@ typedef enum { SHAP_EXACT, SHAP_TREE, SHAP_SAMPLED } ShapMethod;
 /* The quickest exact method, or sampling where none is affordable. */
 ShapMethod ams_shap_choose(Job *job, const ams_model *model);
 
-ams_status ams_explain_shap(Job *job, const ams_model *model, ShapMethod method, const Settings *rows,
-                            const Settings *background, uint64_t seed, ams_result *result);
+ams_status ams_explain_shap(Job *job, const ams_model *model, ShapMethod method,
+                            const Settings *rows, const Settings *background, uint64_t seed,
+                            ams_result *result);
 
 /* The number of combinations of the values that the factors were tested at. */
 double ams_tested_grid_size(Job *job, const ams_model *model);
@@ -40,13 +42,16 @@ ams_status ams_explain_effects(Job *job, const ams_model *model, const Settings 
                                const size_t *pair, ams_result *result);
 
 /* "pair_strength". */
-ams_status ams_explain_pairs(Job *job, const ams_model *model, const Settings *background, ams_result *result);
+ams_status ams_explain_pairs(Job *job, const ams_model *model, const Settings *background,
+                             ams_result *result);
 
 /* ---- sobol.c: "sobol" ---- */
-ams_status ams_explain_sobol(Job *job, const ams_model *model, size_t samples, uint64_t seed, ams_result *result);
+ams_status ams_explain_sobol(Job *job, const ams_model *model, size_t samples, uint64_t seed,
+                             ams_result *result);
 
 /* ---- gate.c: "gate_means" and "gate", for a kind that has a gate ---- */
-ams_status ams_explain_gate(Job *job, const ams_model *model, const Settings *rows, ams_result *result);
+ams_status ams_explain_gate(Job *job, const ams_model *model, const Settings *rows,
+                            ams_result *result);
 
 /* ---- brief.c: SHAP values and effects for a study, on a sample where all would be slow ---- */
 ams_status ams_explain_briefly(Job *job, const ams_model *model, uint64_t seed, ams_result *result);

@@ -3,8 +3,9 @@
 
 #include "stats/moments.h"
 
-ams_status ams_explain_gate(Job *job, const ams_model *model, const Settings *explained, ams_result *result) {
- size_t rows = explained->count;
+ams_status ams_explain_gate(Job *job, const ams_model *model, const Settings *explained,
+                            ams_result *result) {
+    size_t rows = explained->count;
     const Part *part = &model->surrogate.parts[0];
     const double *x = ams_encode(&job->scratch, &part->encoding, explained->x, rows);
     double *weights = NULL;

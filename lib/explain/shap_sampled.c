@@ -47,9 +47,11 @@ static ams_status walk_both_ways(Job *job, Walker *walker, const double *start, 
     ams_random_order(&walker->random, walker->order, factors);
     for (int way = 0; way < 2; way++) {
         lay_walk(start, walker->row, walker->order, factors, walker->steps);
-        AMS_TRY(ams_surrogate_predict(job, walker->problem->surrogate, walker->steps, factors + 1, NULL, &walker->predicted));
+        AMS_TRY(ams_surrogate_predict(job, walker->problem->surrogate, walker->steps, factors + 1,
+                                      NULL, &walker->predicted));
         for (size_t at = 0; at < factors * targets; at++) {
-            gains[walker->order[at / targets] * targets + at % targets] += (y[at + targets] - y[at]) / 2;
+            gains[walker->order[at / targets] * targets + at % targets] +=
+                (y[at + targets] - y[at]) / 2;
         }
         reverse(walker->order, factors);
     }
@@ -63,7 +65,9 @@ static ams_status explain_row(Job *job, size_t row, void *shared) {
     Arena *scratch = &job->scratch;
     size_t factors = problem->surrogate->space->count;
     size_t cells = factors * problem->surrogate->targets;
-    Walker walker = {problem, problem->rows + row * factors, AMS_NEW(scratch, factors, size_t),
+    Walker walker = {problem,
+                     problem->rows + row * factors,
+                     AMS_NEW(scratch, factors, size_t),
                      AMS_NEW(scratch, (factors + 1) * factors, double),
                      {AMS_NEW(scratch, cells + problem->surrogate->targets, double), NULL},
                      ams_random_stream(problem->seed, 1)}; /* the same orders for every row */

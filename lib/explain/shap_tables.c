@@ -39,7 +39,8 @@ typedef struct {
     double *predictions, *bases;
 } Explanation;
 
-static ams_status find_values(Job *job, const ShapProblem *problem, ShapMethod method, Explanation *explanation) {
+static ams_status find_values(Job *job, const ShapProblem *problem, ShapMethod method,
+                              Explanation *explanation) {
     Arena *scratch = &job->scratch;
     const Surrogate *surrogate = problem->surrogate;
     size_t targets = surrogate->targets;
@@ -50,19 +51,24 @@ static ams_status find_values(Job *job, const ShapProblem *problem, ShapMethod m
     explanation->bases = AMS_NEW(scratch, targets, double);
     double *background = AMS_NEW(scratch, problem->background_count * targets, double);
     AMS_TRY(ams_arena_status(scratch));
-    AMS_TRY(ams_surrogate_predict(job, surrogate, problem->rows, problem->row_count, NULL, &(Predicted){explanation->predictions, NULL}));
-    AMS_TRY(ams_surrogate_predict(job, surrogate, problem->background, problem->background_count, NULL, &(Predicted){background, NULL}));
+    AMS_TRY(ams_surrogate_predict(job, surrogate, problem->rows, problem->row_count, NULL,
+                                  &(Predicted){explanation->predictions, NULL}));
+    AMS_TRY(ams_surrogate_predict(job, surrogate, problem->background, problem->background_count,
+                                  NULL, &(Predicted){background, NULL}));
     for (size_t t = 0; t < targets; t++) {
-        explanation->bases[t] = ams_moments_of(background + t, problem->background_count, targets).mean;
+        explanation->bases[t] =
+            ams_moments_of(background + t, problem->background_count, targets).mean;
     }
     ams_job_stage(job, "explaining");
     if (method == SHAP_SAMPLED) {
         return ams_shap_sampled(job, problem, explanation->values, explanation->errors);
     }
-    return (method == SHAP_TREE ? ams_shap_trees : ams_shap_exact)(job, problem, explanation->values);
+    return (method == SHAP_TREE ? ams_shap_trees : ams_shap_exact)(job, problem,
+                                                                   explanation->values);
 }
 
-static void put_importance(const Explanation *explanation, size_t t, Ranked *ranked, ams_table *table) {
+static void put_importance(const Explanation *explanation, size_t t, Ranked *ranked,
+                           ams_table *table) {
     const ams_model *model = explanation->model;
     size_t factors = model->space.count;
     size_t rows = explanation->rows->count;
@@ -108,37 +114,48 @@ static void fill_values(const Explanation *explanation, const double *values, am
     }
 }
 
-static void add_tables(Job *job, const Explanation *explanation, const char *method, ams_result *result) {
+static void add_tables(Job *job, const Explanation *explanation, const char *method,
+                       ams_result *result) {
     const ams_model *model = explanation->model;
-    const char *title = ams_format(&job->scratch, "how far each factor moves the prediction, in the target's units (%s)", method);
-    ams_table *importance = ams_result_continue(result, "importance", title, "target factor mean_abs_shap share_pct rank");
+    const char *title =
+        ams_format(&job->scratch,
+                   "how far each factor moves the prediction, in the target's units (%s)", method);
+    ams_table *importance = ams_result_continue(result, "importance", title,
+                                                "target factor mean_abs_shap share_pct rank");
     Ranked *ranked = AMS_NEW(&job->scratch, model->space.count, Ranked);
     for (size_t t = 0; ranked && t < model->samples.targets; t++) {
         put_importance(explanation, t, ranked, importance);
     }
-    title = ams_format(&job->scratch, "base plus the factors' values is the prediction (%s)", method);
-    fill_values(explanation, explanation->values, ams_result_add(result, "shap", SHOW_ON_REQUEST, title));
+    title =
+        ams_format(&job->scratch, "base plus the factors' values is the prediction (%s)", method);
+    fill_values(explanation, explanation->values,
+                ams_result_add(result, "shap", SHOW_ON_REQUEST, title));
     if (explanation->errors) {
         fill_values(explanation, explanation->errors,
-                    ams_result_add(result, "shap_se", SHOW_ON_REQUEST, "the standard error of each sampled value"));
+                    ams_result_add(result, "shap_se", SHOW_ON_REQUEST,
+                                   "the standard error of each sampled value"));
     }
-    ams_table *explained = ams_result_continue(result, "explained", "the settings of those rows", "row");
+    ams_table *explained =
+        ams_result_continue(result, "explained", "the settings of those rows", "row");
     ams_space_add_columns(&model->space, explained);
     for (size_t i = 0; i < explanation->rows->count; i++) {
         put_row_number(explanation->rows, i, explained);
-        ams_space_put_setting(&model->space, explanation->rows->x + i * model->space.count, explained);
+        ams_space_put_setting(&model->space, explanation->rows->x + i * model->space.count,
+                              explained);
     }
 }
 
-ams_status ams_explain_shap(Job *job, const ams_model *model, ShapMethod method, const Settings *rows,
-                            const Settings *background, uint64_t seed, ams_result *result) {
+ams_status ams_explain_shap(Job *job, const ams_model *model, ShapMethod method,
+                            const Settings *rows, const Settings *background, uint64_t seed,
+                            ams_result *result) {
     static const char *const NAMES[] = {"exact SHAP", "exact TreeSHAP", "sampled SHAP"};
-    ShapProblem problem = {&model->surrogate, background->x, background->count, rows->x, rows->count, seed};
+    ShapProblem problem = {&model->surrogate, background->x, background->count,
+                           rows->x,           rows->count,   seed};
     Explanation explanation = {.model = model, .rows = rows};
     AMS_TRY(find_values(job, &problem, method, &explanation));
     add_tables(job, &explanation,
-               ams_format(&job->scratch, "%s, %zu row%s against %zu tested settings", NAMES[method], rows->count,
-                          ams_plural(rows->count), background->count),
+               ams_format(&job->scratch, "%s, %zu row%s against %zu tested settings", NAMES[method],
+                          rows->count, ams_plural(rows->count), background->count),
                result);
     return AMS_OK;
 }

@@ -49,7 +49,8 @@ static Shares visit(Walk *walk, uint32_t node, uint64_t settings) {
     bool row_goes_right = walk->row[tree->column[node]] > tree->value[node];
     uint32_t along = left + row_goes_right;
     uint32_t apart = left + !row_goes_right;
-    uint64_t parting = settings & (row_goes_right ? ~walk->goes_right[node] : walk->goes_right[node]);
+    uint64_t parting =
+        settings & (row_goes_right ? ~walk->goes_right[node] : walk->goes_right[node]);
     if (walk->sources[factor] == FROM_ROW || parting == 0) {
         return visit(walk, along, settings);
     }
@@ -74,7 +75,10 @@ static ams_status start_walk(Arena *arena, const Shape *shape, Walk *walk) {
     size_t size = shape->inputs + 1;
     size_t *factor_of_column = AMS_NEW(arena, ams_tree_width(shape), size_t);
     double *weights = AMS_NEW(arena, size * size, double);
-    *walk = (Walk){.factor_of_column = factor_of_column, .weights = weights, .factors = shape->inputs, .sources = AMS_NEW(arena, size, Source)};
+    *walk = (Walk){.factor_of_column = factor_of_column,
+                   .weights = weights,
+                   .factors = shape->inputs,
+                   .sources = AMS_NEW(arena, size, Source)};
     AMS_TRY(ams_arena_status(arena));
     for (size_t j = 0; j < shape->inputs; j++) {
         for (size_t k = 0; k < ams_max_size(1, shape->label_counts[j]); k++) {
@@ -99,10 +103,12 @@ typedef struct {
 static Rows rows_for(Arena *arena, const Part *part, const double *settings, size_t count) {
     const Shape *shape = &part->encoding.shape;
     const double *x = ams_encode(arena, &part->encoding, settings, count);
-    return (Rows){x ? ams_tree_columns(arena, shape, x, count) : NULL, count, ams_tree_width(shape)};
+    return (Rows){x ? ams_tree_columns(arena, shape, x, count) : NULL, count,
+                  ams_tree_width(shape)};
 }
 
-static ams_status add_tree(Arena *arena, Walk *walk, const Rows *rows, const Rows *background, double *values) {
+static ams_status add_tree(Arena *arena, Walk *walk, const Rows *rows, const Rows *background,
+                           double *values) {
     const Tree *tree = walk->tree;
     for (size_t first = 0; first < background->count; first += SETTINGS_IN_WORD) {
         Arena mark = *arena;
@@ -110,9 +116,11 @@ static ams_status add_tree(Arena *arena, Walk *walk, const Rows *rows, const Row
         uint64_t *goes_right = AMS_NEW(arena, tree->node_count, uint64_t);
         AMS_TRY(ams_arena_status(arena));
         for (size_t node = 0; node < tree->node_count; node++) {
-            const double *cell = background->columns + first * background->width + tree->column[node];
+            const double *cell =
+                background->columns + first * background->width + tree->column[node];
             for (size_t b = 0; tree->left[node] != node && b < count; b++) {
-                goes_right[node] |= (uint64_t)(cell[b * background->width] > tree->value[node]) << b;
+                goes_right[node] |= (uint64_t)(cell[b * background->width] > tree->value[node])
+                                    << b;
             }
         }
         walk->goes_right = goes_right;
@@ -138,7 +146,8 @@ static ams_status explain_rows(Job *job, size_t task, void *shared) {
     size_t first = task / targets * ROWS_IN_TASK;
     const Part *part = &problem->surrogate->parts[task % targets];
     const Trees *trees = part->state;
-    Rows rows = rows_for(&job->scratch, part, problem->rows + first * factors, ams_min_size(ROWS_IN_TASK, problem->row_count - first));
+    Rows rows = rows_for(&job->scratch, part, problem->rows + first * factors,
+                         ams_min_size(ROWS_IN_TASK, problem->row_count - first));
     Rows background = rows_for(&job->scratch, part, problem->background, problem->background_count);
     double *sums = AMS_NEW(&job->scratch, rows.count * factors, double);
     Walk walk;
@@ -161,5 +170,6 @@ bool ams_shap_suits_trees(const Surrogate *surrogate) {
 
 ams_status ams_shap_trees(Job *job, const ShapProblem *problem, double *values) {
     size_t blocks = (problem->row_count + ROWS_IN_TASK - 1) / ROWS_IN_TASK;
-    return ams_parallel(job, blocks * problem->surrogate->targets, explain_rows, &(Request){problem, values});
+    return ams_parallel(job, blocks * problem->surrogate->targets, explain_rows,
+                        &(Request){problem, values});
 }

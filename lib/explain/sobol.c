@@ -16,13 +16,16 @@ typedef struct {
     Index *indices; /* factors x targets */
 } Analysis;
 
-static ams_status predict(Job *job, const Analysis *analysis, const double *x, size_t rows, double **y) {
+static ams_status predict(Job *job, const Analysis *analysis, const double *x, size_t rows,
+                          double **y) {
     *y = AMS_NEW(&job->scratch, rows * analysis->targets, double);
     AMS_TRY(ams_arena_status(&job->scratch));
-    return ams_surrogate_predict(job, &analysis->model->surrogate, x, rows, NULL, &(Predicted){*y, NULL});
+    return ams_surrogate_predict(job, &analysis->model->surrogate, x, rows, NULL,
+                                 &(Predicted){*y, NULL});
 }
 
-/* For target values `y`, `step` apart, on a full grid in which the factor's levels are `stride` cells apart. */
+/* For target values `y`, `step` apart, on a full grid in which the factor's levels are `stride`
+ * cells apart. */
 static Index grid_index(const double *y, size_t step, size_t cells, size_t levels, size_t stride) {
     Moments level_means = {0};
     double within_lines = 0;
@@ -36,7 +39,8 @@ static Index grid_index(const double *y, size_t step, size_t cells, size_t level
         ams_moments_add(&level_means, at_level.mean);
     }
     double squares = ams_moments_of(y, cells, step).squares;
-    return (Index){level_means.squares * (double)cells / (double)levels / squares, within_lines / squares, NAN, NAN};
+    return (Index){level_means.squares * (double)cells / (double)levels / squares,
+                   within_lines / squares, NAN, NAN};
 }
 
 static ams_status by_enumeration(Job *job, const Analysis *analysis, size_t cells) {
@@ -46,20 +50,23 @@ static ams_status by_enumeration(Job *job, const Analysis *analysis, size_t cell
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t j = 0, stride = 1; j < analysis->factors; stride *= factors[j++].level_count) {
         for (size_t cell = 0; cell < cells; cell++) {
-            x[cell * analysis->factors + j] = ams_factor_level(&factors[j], cell / stride % factors[j].level_count);
+            x[cell * analysis->factors + j] =
+                ams_factor_level(&factors[j], cell / stride % factors[j].level_count);
         }
     }
     AMS_TRY(predict(job, analysis, x, cells, &y));
     for (size_t j = 0, stride = 1; j < analysis->factors; stride *= factors[j++].level_count) {
         for (size_t t = 0; t < analysis->targets; t++) {
-            analysis->indices[j * analysis->targets + t] = grid_index(y + t, analysis->targets, cells, factors[j].level_count, stride);
+            analysis->indices[j * analysis->targets + t] =
+                grid_index(y + t, analysis->targets, cells, factors[j].level_count, stride);
         }
     }
     return AMS_OK;
 }
 
 /* Saltelli's (2010) and Jansen's (1999) estimators. `mixed` is A with the factor taken from B. */
-static Index sampled_index(const double *a, const double *b, const double *mixed, size_t step, size_t count) {
+static Index sampled_index(const double *a, const double *b, const double *mixed, size_t step,
+                           size_t count) {
     Moments all = ams_moments_of(a, 2 * count, step); /* B follows A */
     double variance = all.squares / (double)all.count;
     Moments first = {0};
@@ -69,7 +76,8 @@ static Index sampled_index(const double *a, const double *b, const double *mixed
         ams_moments_add(&total, ams_square(mixed[at] - a[at]) / 2 / variance);
     }
     double root = sqrt((double)count);
-    return (Index){ams_moments_mean(&first), ams_moments_mean(&total), ams_moments_sd(&first) / root, ams_moments_sd(&total) / root};
+    return (Index){ams_moments_mean(&first), ams_moments_mean(&total),
+                   ams_moments_sd(&first) / root, ams_moments_sd(&total) / root};
 }
 
 static ams_status by_sampling(Job *job, const Analysis *analysis, size_t count, Random random) {
@@ -91,10 +99,12 @@ static ams_status by_sampling(Job *job, const Analysis *analysis, size_t count, 
         for (size_t i = 0; i < count; i++) {
             mixed[i * factors + j] = x[(count + i) * factors + j];
         }
-        ams_job_step(job, (double)(j + 2) / (double)(factors + 2), (double)(j + 3) / (double)(factors + 2));
+        ams_job_step(job, (double)(j + 2) / (double)(factors + 2),
+                     (double)(j + 3) / (double)(factors + 2));
         AMS_TRY(predict(job, analysis, mixed, count, &y_mixed));
         for (size_t t = 0; t < targets; t++) {
-            analysis->indices[j * targets + t] = sampled_index(y + t, y + count * targets + t, y_mixed + t, targets, count);
+            analysis->indices[j * targets + t] =
+                sampled_index(y + t, y + count * targets + t, y_mixed + t, targets, count);
         }
         ams_arena_rewind(&job->scratch, mark);
     }
@@ -115,9 +125,11 @@ static void fill_table(const Analysis *analysis, ams_table *table) {
     }
 }
 
-ams_status ams_explain_sobol(Job *job, const ams_model *model, size_t samples, uint64_t seed, ams_result *result) {
-    Analysis analysis = {model, model->space.count, model->samples.targets,
-                         AMS_NEW(&job->scratch, model->space.count * model->samples.targets, Index)};
+ams_status ams_explain_sobol(Job *job, const ams_model *model, size_t samples, uint64_t seed,
+                             ams_result *result) {
+    Analysis analysis = {
+        model, model->space.count, model->samples.targets,
+        AMS_NEW(&job->scratch, model->space.count * model->samples.targets, Index)};
     double cells = 1;
     for (size_t j = 0; j < analysis.factors; j++) {
         size_t levels = model->space.factors[j].level_count;
@@ -125,9 +137,13 @@ ams_status ams_explain_sobol(Job *job, const ams_model *model, size_t samples, u
     }
     bool is_exact = cells <= (double)(samples * (analysis.factors + 2));
     ams_job_stage(job, "explaining");
-    AMS_TRY(is_exact ? by_enumeration(job, &analysis, (size_t)cells) : by_sampling(job, &analysis, samples, ams_random_stream(seed, 3)));
-    const char *title = ams_format(&job->scratch, "each factor's share of the variance, alone and with its interactions (%s)",
-                                   is_exact ? "exact" : "sampled");
-    fill_table(&analysis, ams_result_continue(result, "sobol", title, "target factor first_order total first_order_se total_se"));
+    AMS_TRY(is_exact ? by_enumeration(job, &analysis, (size_t)cells)
+                     : by_sampling(job, &analysis, samples, ams_random_stream(seed, 3)));
+    const char *title = ams_format(
+        &job->scratch, "each factor's share of the variance, alone and with its interactions (%s)",
+        is_exact ? "exact" : "sampled");
+    fill_table(&analysis,
+               ams_result_continue(result, "sobol", title,
+                                   "target factor first_order total first_order_se total_se"));
     return AMS_OK;
 }

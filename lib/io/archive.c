@@ -22,7 +22,7 @@ Arena *ams_archive_arena(Archive archive) {
 }
 
 Arena *ams_archive_scratch(Archive archive) {
- return &archive.file->job->scratch;
+    return &archive.file->job->scratch;
 }
 
 bool ams_archive_has(Archive archive, const char *field) {

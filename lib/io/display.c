@@ -55,18 +55,31 @@ static void add_wrapped(Text *out, const char *text, size_t indent, size_t width
     }
 }
 
-static const char *cell_text(Arena *arena, const Column *column, size_t row) {
-    double number = column->numbers[row];
-    if (column->texts[row] && column->label_count > 0) {
-        return column->texts[row];
+/* Settings are shown exactly. Results are not, even the odd one that happens to be short. */
+static bool is_short(const Column *column, size_t rows) {
+    for (size_t row = 0; row < rows; row++) {
+        if (!isnan(column->numbers[row]) && !ams_number_is_short(column->numbers[row])) {
+            return false;
+        }
     }
-    return isnan(number) ? "" : ams_copy_text(arena, ams_number_readable(number).text);
+    return true;
+}
+
+static const char *cell_text(Arena *arena, const Column *column, size_t row, bool exactly) {
+    double number = column->numbers[row];
+    if (isnan(number) || (column->texts[row] && column->label_count > 0)) {
+        return column->texts[row] ? column->texts[row] : "";
+    }
+    exactly = exactly || (number == floor(number) && ams_number_is_short(number));
+    return ams_copy_text(arena,
+                         (exactly ? ams_number_exact(number) : ams_number_brief(number)).text);
 }
 
 static Shown show_column(Arena *arena, const Column *column, size_t rows) {
     Shown shown = {AMS_NEW(arena, rows + 1, const char *), 0, column->label_count == 0};
+    bool exactly = is_short(column, rows);
     for (size_t line = 0; shown.cells && line <= rows; line++) {
-        const char *cell = line == 0 ? column->name : cell_text(arena, column, line - 1);
+        const char *cell = line == 0 ? column->name : cell_text(arena, column, line - 1, exactly);
         shown.cells[line] = cell;
         shown.width = ams_max_size(shown.width, width_of(cell, strlen(cell)));
     }
@@ -160,7 +173,7 @@ static void add_grid(Text *out, const ams_table *table, size_t hidden) {
 static void add_paragraphs(Text *out, const ams_table *table) {
     const char *heading = "";
     for (size_t row = 0; row < table->rows; row++) {
-        const char *topic = cell_text(out->arena, &table->columns[0], row);
+        const char *topic = cell_text(out->arena, &table->columns[0], row, true);
         if (strcmp(topic, heading) != 0) {
             heading = topic;
             end_line(out);
@@ -168,7 +181,7 @@ static void add_paragraphs(Text *out, const ams_table *table) {
             end_line(out);
         }
         ams_text_add(out, "  - ");
-        add_wrapped(out, cell_text(out->arena, &table->columns[1], row), 4, PROSE_WIDTH - 4);
+        add_wrapped(out, cell_text(out->arena, &table->columns[1], row, true), 4, PROSE_WIDTH - 4);
         end_line(out);
     }
 }

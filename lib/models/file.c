@@ -186,8 +186,8 @@ static void archive_model(Archive archive, void *subject) {
     archive_notes(archive, model);
     if (ams_archive_ok(archive)) {
         Archive data = ams_archive_object(archive, "data");
- archive_samples(data, &model->space, &model->samples);
- archive_table_rows(data, model);
+        archive_samples(data, &model->space, &model->samples);
+        archive_table_rows(data, model);
     }
     if (ams_archive_ok(archive)) {
         archive_surrogate(archive, model);

@@ -1,9 +1,4 @@
 library_sources += files(
-  '../data/cross_batch.c',
-  '../data/dependence_confined.c',
-  '../data/dependence_fixed.c',
-  '../data/dependence_formulas.c',
-  '../data/encoding.c',
   'ensemble/auto.c',
   'ensemble/formula_ensemble.c',
   'ensemble/members.c',

@@ -50,11 +50,9 @@ ams_status ams_recipe_for(Job *job, const Learner *learner, const ams_dataset *d
 
 static ams_status copy_inputs(const ams_dataset *dataset, ams_model *model) {
     Arena *arena = &model->arena;
-    Samples batched = dataset->samples;
-    batched.batch = dataset->batch;
-    const Samples *samples = &batched;
+    const Samples *samples = &dataset->samples;
     model->space = ams_space_copy(arena, &dataset->space);
- model->table_rows = AMS_COPY(arena, dataset->table_row, samples->rows, size_t);
+    model->table_rows = AMS_COPY(arena, dataset->table_row, samples->rows, size_t);
     model->target_names = AMS_NEW(arena, samples->targets, const char *);
 
     AMS_TRY(ams_samples_subset(arena, samples, NULL, samples->rows, &model->samples));

@@ -18,8 +18,8 @@ struct ams_model {
     Space space;
     const char **target_names;
     Samples samples;
- size_t *table_rows; /* where each sample was in the user's table, counting from 0 */
- Dependences dependences;
+    size_t *table_rows; /* where each sample was in the user's table, counting from 0 */
+    Dependences dependences;
     UsedOption *options;
     size_t option_count;
     Warnings warnings;
@@ -62,8 +62,9 @@ typedef struct {
     const double *values; /* rows x count */
 } Extras;
 
-ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const double *settings, size_t rows, double level,
- const Extras *extras, ams_table *table, Warnings *warnings);
+ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const double *settings,
+                                   size_t rows, double level, const Extras *extras,
+                                   ams_table *table, Warnings *warnings);
 
 /* Where a setting leaves the tested region, in words; "" if it does not. */
 const char *ams_model_flags(Arena *arena, const ams_model *model, const double *setting);

@@ -82,14 +82,18 @@ static void add_columns(const ams_model *model, const Extras *extras, ams_table 
         ams_table_add_column(table, "%s_hi", model->target_names[t]);
     }
     ams_table_add_columns(table, extras->columns);
-ams_table_add_column(table, "flags");
+    ams_table_add_column(table, "flags");
 }
 
-ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows, double level, ams_table *table, Warnings *warnings) {
- return ams_model_tabulate_with(job, model, settings, rows, level, &(Extras){.columns = ""}, table, warnings);
+ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows,
+                              double level, ams_table *table, Warnings *warnings) {
+    return ams_model_tabulate_with(job, model, settings, rows, level, &(Extras){.columns = ""},
+                                   table, warnings);
 }
 
-ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const double *settings, size_t rows, double level, const Extras *extras, ams_table *table, Warnings *warnings) {
+ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const double *settings,
+                                   size_t rows, double level, const Extras *extras,
+                                   ams_table *table, Warnings *warnings) {
     size_t targets = model->samples.targets;
     size_t flagged = 0;
     Forecast forecast;
@@ -105,9 +109,9 @@ ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const doubl
             ams_table_put_number(table, forecast.high[at]);
         }
         for (size_t k = 0; k < extras->count; k++) {
- ams_table_put_number(table, extras->values[i * extras->count + k]);
-}
-const char *flags = ams_model_flags(&job->scratch, model, setting);
+            ams_table_put_number(table, extras->values[i * extras->count + k]);
+        }
+        const char *flags = ams_model_flags(&job->scratch, model, setting);
         ams_table_put_text(table, flags);
         flagged += *flags != '\0';
     }

@@ -56,7 +56,8 @@ typedef struct {
 } Estimate;
 
 /* From cell `at` of predictions that have their spread. */
-Estimate ams_estimate(const Surrogate *surrogate, const double *settings, const Predicted *predicted, size_t at);
+Estimate ams_estimate(const Surrogate *surrogate, const double *settings,
+                      const Predicted *predicted, size_t at);
 
 /* An interval's level, worked out once for many estimates of one target. */
 typedef struct {

@@ -82,7 +82,8 @@ static double doubt_outside(const Trust *trust, const double *setting, size_t fa
     return trust->sd * sqrt(squares);
 }
 
-Estimate ams_estimate(const Surrogate *surrogate, const double *settings, const Predicted *predicted, size_t at) {
+Estimate ams_estimate(const Surrogate *surrogate, const double *settings,
+                      const Predicted *predicted, size_t at) {
     const Trust *trust = &surrogate->trust[at % surrogate->targets];
     size_t factors = surrogate->space->count;
     return (Estimate){trust, predicted->y[at], predicted->spread[at],
@@ -90,7 +91,8 @@ Estimate ams_estimate(const Surrogate *surrogate, const double *settings, const 
 }
 
 Level ams_level_of(const Trust *trust, double level) {
-    return level > 0 ? (Level){score_at_level(trust, level), ams_normal_quantile((1 + level) / 2)} : (Level){0};
+    return level > 0 ? (Level){score_at_level(trust, level), ams_normal_quantile((1 + level) / 2)}
+                     : (Level){0};
 }
 
 double ams_half_width(const Estimate *estimate, Level level) {
@@ -103,7 +105,8 @@ double ams_chance_above(const Estimate *estimate, double value) {
     double high = 1;
     for (int step = 0; step < CHANCE_BISECTIONS; step++) {
         double middle = (low + high) / 2;
-        bool stops_short = ams_half_width(estimate, ams_level_of(estimate->trust, middle)) <= fabs(value - estimate->y);
+        bool stops_short = ams_half_width(estimate, ams_level_of(estimate->trust, middle)) <=
+                           fabs(value - estimate->y);
         *(stops_short ? &low : &high) = middle;
     }
     return estimate->trust->score_count > 0 ? (1 + copysign(high, estimate->y - value)) / 2 : NAN;
@@ -119,15 +122,15 @@ ams_status ams_surrogate_forecast(Job *job, const Surrogate *surrogate, const do
     Predicted predicted = {forecast->y, AMS_NEW(scratch, rows * targets, double)};
     AMS_TRY(ams_arena_status(scratch));
     AMS_TRY(ams_surrogate_predict(job, surrogate, settings, rows, NULL, &predicted));
-    
+
     for (size_t t = 0; t < targets; t++) {
         const Trust *trust = &surrogate->trust[t];
         Level wanted = ams_level_of(trust, level);
         for (size_t i = 0; i < rows; i++) {
             size_t at = i * targets + t;
             Estimate estimate = ams_estimate(surrogate, settings, &predicted, at);
- double half = ams_half_width(&estimate, wanted);
-bool stops_at_zero =
+            double half = ams_half_width(&estimate, wanted);
+            bool stops_at_zero =
                 trust->never_negative && forecast->y[at] >= 0 && half > forecast->y[at];
             forecast->low[at] = stops_at_zero ? 0 : forecast->y[at] - half;
             forecast->high[at] = forecast->y[at] + half;

@@ -1,6 +1,7 @@
 library_sources += files(
   'gradient.c',
   'least_absolute.c',
+  'nsga2.c',
   'quasi_newton.c',
   'swarm/flower_pollination.c',
   'swarm/gravitational_search.c',

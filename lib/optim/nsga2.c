@@ -43,7 +43,8 @@ static void order_by_crowding(const Pool *pool, size_t size) {
         double range = front[size - 1].key - front[0].key;
         for (size_t i = 0; range > 0 && i < size; i++) {
             bool is_end = i == 0 || i == size - 1;
-            pool->crowding[front[i].index] += is_end ? INFINITY : (front[i + 1].key - front[i - 1].key) / range;
+            pool->crowding[front[i].index] +=
+                is_end ? INFINITY : (front[i + 1].key - front[i - 1].key) / range;
         }
     }
     for (size_t i = 0; i < size; i++) {
@@ -55,7 +56,8 @@ static void order_by_crowding(const Pool *pool, size_t size) {
 static void compare_all(const Pool *pool) {
     const Evolution *evolution = pool->evolution;
     for (size_t i = 0; i < pool->count; i++) {
-        pool->violations[i] = evolution->judge(evolution->data, pool->members[i], pool->costs + i * evolution->objectives);
+        pool->violations[i] = evolution->judge(evolution->data, pool->members[i],
+                                               pool->costs + i * evolution->objectives);
         pool->beaten_by[i] = 0;
         pool->crowding[i] = 0;
     }
@@ -121,7 +123,8 @@ ams_status ams_evolve(Job *job, const Evolution *evolution, size_t members, Rand
     for (size_t generation = 0; generation < evolution->generations; generation++) {
         for (size_t i = 0; i < room; i++) { /* a tournament of two: the pool is in order of merit */
             size_t contender = ams_random_below(random, pool.count);
-            parents[i] = pool.members[ams_min_size(contender, ams_random_below(random, pool.count))];
+            parents[i] =
+                pool.members[ams_min_size(contender, ams_random_below(random, pool.count))];
         }
         size_t before = members;
         AMS_TRY(evolution->breed(job, evolution->data, parents, evolution->population, &members));

@@ -9,7 +9,8 @@
 typedef struct {
     void *data;
     size_t objectives, population, generations;
-    /* Tries to make a child of each of `count` pairs of parents, and updates the number of members. */
+    /* Tries to make a child of each of `count` pairs of parents, and updates the number of members.
+     */
     ams_status (*breed)(Job *job, void *data, const size_t *parents, size_t count, size_t *members);
     /* Fills a member's costs, and returns how far it breaks the constraints: 0 if it does not. */
     double (*judge)(const void *data, size_t member, double *costs);

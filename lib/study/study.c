@@ -42,12 +42,16 @@ static uint64_t hash_of(const double *values, size_t count, uint64_t hash) {
 
 static void add_method(Job *job, const Study *study, ams_result *result) {
     const Samples *samples = &study->validation.dataset->samples;
-    uint64_t hash = hash_of(samples->y, samples->rows * samples->targets, hash_of(samples->x, samples->rows * samples->factors, 0));
-    const char *const cells[] = {"version", ams_version(), "seed", ams_config_text(&study->config, "seed"),
-                                 "data_hash", ams_format(&job->scratch, "h%016" PRIx64, hash),
-                                 "kind", ams_validated_kind(&study->validation, 0),
-                                 "validation", study->validation.scheme.name, "level", ams_config_text(&study->config, "level")};
-    ams_table *table = ams_result_continue(result, "method", "what it takes to repeat this study", "item value");
+    uint64_t hash = hash_of(samples->y, samples->rows * samples->targets,
+                            hash_of(samples->x, samples->rows * samples->factors, 0));
+    const char *const cells[] = {"version",    ams_version(),
+                                 "seed",       ams_config_text(&study->config, "seed"),
+                                 "data_hash",  ams_format(&job->scratch, "h%016" PRIx64, hash),
+                                 "kind",       ams_validated_kind(&study->validation, 0),
+                                 "validation", study->validation.scheme.name,
+                                 "level",      ams_config_text(&study->config, "level")};
+    ams_table *table =
+        ams_result_continue(result, "method", "what it takes to repeat this study", "item value");
     for (size_t i = 0; i < AMS_LENGTH(cells); i++) {
         ams_table_put_text(table, cells[i]);
     }
@@ -73,7 +77,7 @@ static ams_status run(Job *job, const ams_dataset *dataset, const ams_options *o
     ams_validation_describe(job, &study.validation, result);
     AMS_TRY(ams_model_build(job, &study.validation.recipes[0], dataset, model));
     AMS_TRY(ams_model_describe(job, model, result));
-    AMS_TRY(ams_explain_briefly(job, model,  ams_config_seed(config), result));
+    AMS_TRY(ams_explain_briefly(job, model, ams_config_seed(config), result));
     if (ams_goals_count(&study.quest.goals) > 0) {
         AMS_TRY(ams_recommend(job, model, &study.quest, config, result));
     }
@@ -81,7 +85,7 @@ static ams_status run(Job *job, const ams_dataset *dataset, const ams_options *o
         AMS_TRY(ams_taguchi_describe(job, dataset, &study.quest.goals, result));
     }
     add_method(job, &study, result);
-AMS_TRY(ams_result_status(result));
+    AMS_TRY(ams_result_status(result));
     ams_study_summarise(job, &study, result);
     ams_result_promote(result, "summary");
     show_on_request(result, "scores"); /* the summary gives their gist */

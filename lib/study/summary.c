@@ -72,12 +72,15 @@ static void say_expected(const Writer *writer, const ams_table *settings, size_t
 
 static void say_evidence(const Writer *writer, const ams_table *settings) {
     size_t column = writer->dataset->samples.factors + 3 * writer->dataset->samples.targets;
-    double chance = ams_table_number(settings, 0, column + 2); /* or the flags, which are no number */
+    double chance =
+        ams_table_number(settings, 0, column + 2); /* or the flags, which are no number */
     if (!isnan(chance)) {
-        say(writer, PRINT, "A specimen has about a %.0f%% chance of meeting the limits.", fmin(chance, 99));
+        say(writer, PRINT, "A specimen has about a %.0f%% chance of meeting the limits.",
+            fmin(chance, 99));
     }
     say(writer, PRINT, "%s row %.0f of the data.",
-        ams_table_number(settings, 0, column + 1) == 0 ? "This setting was tested, in" : "The nearest tested setting is",
+        ams_table_number(settings, 0, column + 1) == 0 ? "This setting was tested, in"
+                                                       : "The nearest tested setting is",
         ams_table_number(settings, 0, column));
 }
 
@@ -96,7 +99,7 @@ static void say_setting(const Writer *writer, const ams_table *settings, const c
         }
     }
     say_evidence(writer, settings);
-const char *flags = ams_table_text(settings, 0, settings->column_count - 1);
+    const char *flags = ams_table_text(settings, 0, settings->column_count - 1);
     if (flags) {
         say(writer, PRINT, "Beware of %s.", flags);
     }

@@ -32,7 +32,7 @@ static ams_status gather_specimens(Analysis *analysis, size_t target) {
         for (size_t j = 0; j < analysis->factors; j++) {
             point[j] = ams_analysis_setting(analysis, i)[j];
         }
-        point[analysis->factors] = dataset->batch ? (double)dataset->batch[i] : 0;
+        point[analysis->factors] = dataset->samples.batch ? (double)dataset->samples.batch[i] : 0;
         all.y[all.count] = samples->y[i * samples->targets + target];
         all.sample[all.count] = i;
         all.count += !isnan(all.y[all.count]);

@@ -65,9 +65,7 @@ static ams_status make_recipes(Job *job, const Action *action, const char *list,
 }
 
 static ams_status forecast_fold(Job *job, const Validation *validation, size_t task) {
-    Samples batched = validation->dataset->samples;
-    batched.batch = validation->dataset->batch;
-    const Samples *all = &batched;
+    const Samples *all = &validation->dataset->samples;
     size_t fold = task % validation->scheme.count;
     const Split *split = &validation->scheme.folds[fold].split;
     Recipe recipe = validation->recipes[task / validation->scheme.count];

@@ -84,11 +84,11 @@ static ams_status count_shared_settings(Job *job, const ams_dataset *dataset, si
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t i = 0; i < samples->rows; i++) {
         size_t s = samples->setting[i];
-        if (batch_seen[s] && batch_seen[s] != dataset->batch[i] + 1 && !is_shared[s]) {
+        if (batch_seen[s] && batch_seen[s] != dataset->samples.batch[i] + 1 && !is_shared[s]) {
             is_shared[s] = true;
             ++*shared;
         }
-        batch_seen[s] = dataset->batch[i] + 1;
+        batch_seen[s] = dataset->samples.batch[i] + 1;
     }
     return AMS_OK;
 }
@@ -96,7 +96,7 @@ static ams_status count_shared_settings(Job *job, const ams_dataset *dataset, si
 static ams_status add_batch_folds(Job *job, const ams_dataset *dataset, Scheme *scheme) {
     for (size_t batch = 0; batch < dataset->batch_count; batch++) {
         Fold made = {.label = dataset->batch_labels[batch]};
-        AMS_TRY(add_fold(job, &dataset->samples, dataset->batch, batch, made, scheme));
+        AMS_TRY(add_fold(job, &dataset->samples, dataset->samples.batch, batch, made, scheme));
     }
     scheme->name = "each batch left out";
     return AMS_OK;
@@ -104,9 +104,8 @@ static ams_status add_batch_folds(Job *job, const ams_dataset *dataset, Scheme *
 
 static ams_status add_cross_batch_folds(Job *job, const ams_dataset *dataset, Scheme *scheme) {
     CrossBatch cross;
-    Samples batched = dataset->samples;
-    batched.batch = dataset->batch;
-    AMS_TRY(ams_cross_batch(&job->scratch, &batched, &cross));
+
+    AMS_TRY(ams_cross_batch(&job->scratch, &dataset->samples, &cross));
     scheme->folds = AMS_NEW(&job->scratch, cross.count, Fold);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (; scheme->count < cross.count; scheme->count++) {
@@ -125,7 +124,7 @@ static ams_status add_cross_batch_folds(Job *job, const ams_dataset *dataset, Sc
 
 static ams_status make_batches(Job *job, const ams_dataset *dataset, bool crossed, Scheme *scheme,
                                Warnings *warnings) {
-    if (!dataset->batch) {
+    if (!dataset->samples.batch) {
         return AMS_FAIL(job, AMS_ERROR_OPTION, "leaving batches out needs option 'batch_column'");
     }
     if (dataset->batch_count < 2) {

@@ -101,7 +101,7 @@ def run_ours(folder: pathlib.Path, test: Rows, seed: int, averaging: float) -> R
     errors = [abs(float(ours[name]) / float(row[name]) - 1) for ours, row in zip(predicted, test)
               for name in row if name not in CATEGORIES + NUMBERS]
     times = subprocess.check_output(
-        [str(BUILD / "tests" / "time_model"), str(folder / "training.csv"), str(folder / "grid.csv"),
+        [BUILD / "tests" / "time_model", folder / "training.csv", folder / "grid.csv",
          as_text(COLUMNS), "se_wdnn", as_text(options)])
     return Run(100 * fmean(errors), *map(float, times.split()))
 

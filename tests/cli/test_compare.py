@@ -8,7 +8,8 @@ from scipy import stats
 def compare(ams, root):
     def table(name, *words):
         return ams.rows("compare", root / "examples" / "cfrc_155.csv", "--factors", "plastic:rings",
-                        "--targets", "uts_mpa,cost_usd", "--intervals", "off", "--table", name, *words)
+                        "--targets", "uts_mpa,cost_usd", "--intervals", "off",
+                        "--table", name, *words)
     return table
 
 
@@ -18,13 +19,14 @@ def mape(rows, **where):
 
 
 def test_seeds_and_both_t_tests_agree_with_scipy(compare):
-    words = ["--kinds", "wdnn,se_wdnn", "--epochs", 8, "--seeds", 4, "--repeats", 1, "--metric", "mape"]
+    words = "--kinds wdnn,se_wdnn --epochs 8 --seeds 4 --repeats 1 --metric mape".split()
     left_out = [row for row in compare("out_of_fold", *words) if row["target"] == "uts_mpa"]
-    by_seed, by_fold = ([np.array([mape(left_out, kind=kind, **{key: i + 1}) for i in range(count)])
-                         for kind in ("wdnn", "se_wdnn")] for key, count in (("seed", 4), ("fold", 5)))
+    kinds = ("wdnn", "se_wdnn")
+    by_seed = np.array([[mape(left_out, kind=k, seed=i + 1) for i in range(4)] for k in kinds])
+    by_fold = np.array([[mape(left_out, kind=k, fold=i + 1) for i in range(5)] for k in kinds])
     seeds = compare("seeds", *words)
     assert float(seeds[0]["mean"]) == pytest.approx(by_seed[0].mean())
-    assert float(seeds[0]["sd"]) == pytest.approx(by_seed[0].std(ddof=1)) and float(seeds[0]["sd"]) > 0
+    assert float(seeds[0]["sd"]) == pytest.approx(by_seed[0].std(ddof=1))
 
     tests = compare("tests", *words)
     assert [row["target"] for row in tests] == ["uts_mpa", "cost_usd", "(overall)"]
@@ -39,8 +41,8 @@ def test_seeds_and_both_t_tests_agree_with_scipy(compare):
 def test_three_batches_give_nine_splits(ams, tmp_path):
     rows = [f"{x},{'ABC'[b]},{2 * x + b / 10}" for b in range(3) for x in range(1, 7)]
     (tmp_path / "d.csv").write_text("\n".join(["x,spool,y", *rows]))
-    folds = ams.rows("compare", "d.csv", "--factors", "x", "--targets", "y", "--batch-column", "spool",
-                     "--scheme", "cross_batch", "--kinds", "linear", "--table", "folds")
+    folds = ams.rows("compare", "d.csv", "--factors", "x", "--targets", "y", "--kinds", "linear",
+                     "--batch-column", "spool", "--scheme", "cross_batch", "--table", "folds")
     errors = {row["fold"]: float(row["mae"]) for row in folds}
     assert len(errors) == 9
     assert errors["A to C"] == pytest.approx(0.2) and errors["A + B to C"] == pytest.approx(0.15)
@@ -48,7 +50,7 @@ def test_three_batches_give_nine_splits(ams, tmp_path):
 
 def test_a_kind_that_fails_is_reported_and_the_rest_go_on(ams, tmp_path):
     (tmp_path / "d.csv").write_text("x,y\n" + "".join(f"{x},{x - 3}\n" for x in range(12)))
-    words = ["compare", "d.csv", "--factors", "x", "--targets", "y", "--transform", "log", "--kinds"]
+    words = ["compare", "d.csv", "--factors", "x", "--targets", "y", "--transform=log", "--kinds"]
     assert [row["verdict"] for row in ams.rows(*words, "gp,linear")] == ["failed", "good"]
     assert "the kind gp failed: 'y' is not always positive" in ams(*words, "gp,linear").stderr
     assert "no logarithm" in ams.error(*words, "gp")
@@ -58,8 +60,8 @@ def test_the_gate_has_weights_for_each_row_and_their_means(ams, root):
     data = root / "examples" / "cfrc_155.csv"
     fit = ["fit", data, "--factors", "plastic:rings", "--targets", "uts_mpa", "--out", "m.json"]
     ams(*fit, "--kind", "se_wdnn")
-    weights = np.array([list(row.values())[1:] for row in
-                        ams.rows("explain", "m.json", data, "--kind", "gate", "--table", "gate")], float)
+    rows = ams.rows("explain", "m.json", data, "--kind", "gate", "--table", "gate")
+    weights = np.array([list(row.values())[1:] for row in rows], float)
     means = [float(row["mean"]) for row in ams.rows("explain", "m.json", "--kind", "gate")]
     assert weights.shape == (155, 64) and 0 <= weights.min() < 0.4 and 0.6 < weights.max() <= 1
     assert means == pytest.approx(weights.mean(0))

@@ -70,7 +70,7 @@ START_TEST(batches_are_labels_and_none_may_be_missing) {
     const ams_dataset *dataset = dataset_of(table_of("x,day,y\n1,Mon,1\n1,Tue,2\n2,mon,3\n"),
                                             "factors=x targets=y batch_column=day");
     ck_assert_uint_eq(dataset->batch_count, 2);
-    ck_assert_uint_eq(dataset->batch[2], 0);
+    ck_assert_uint_eq(dataset->samples.batch[2], 0);
     FAILS(try_dataset("x,day,y\n1,Mon,1\n2,,2\n", "factors=x targets=y batch_column=day"),
           AMS_ERROR_DATA, "line 3", "needs a batch");
 }

@@ -112,6 +112,69 @@ START_TEST(limits_that_nothing_meets_give_the_nearest_misses) {
 }
 END_TEST
 
+static const char FINE_STEPS[] = "speed,layer\n20..120 step 1,0.1..0.3 step 0.01\n";
+
+START_TEST(a_search_finds_the_best_that_enumeration_does) {
+    const ams_model *model = study_model();
+    const ams_result *listed = optimum_of(model, FINE_STEPS, "goals='min cost; strength >= 40 with 90%'");
+    const ams_result *searched = optimum_of(model, FINE_STEPS, "goals='min cost; strength >= 40 with 90%' budget=3000");
+    ck_assert(strstr(format_of(listed, "text", NULL), "all 6363") && strstr(format_of(searched, "text", NULL), "a search"));
+    NEAR(number_at(table_in(searched, "settings"), 0, "cost"), number_at(table_in(listed, "settings"), 0, "cost"), 0.01);
+}
+END_TEST
+
+START_TEST(a_search_comes_close_to_every_point_of_the_enumerated_front) {
+    const ams_model *model = study_model();
+    const ams_table *listed = table_in(optimum_of(model, FINE_STEPS, "goals='max strength; min cost' front=9999"), "pareto");
+    const ams_table *searched = table_in(optimum_of(model, FINE_STEPS, "goals='max strength; min cost' front=9999 budget=3000"), "pareto");
+    for (size_t i = 0; i < ams_table_rows(listed); i++) {
+        bool is_matched = false;
+        for (size_t k = 0; k < ams_table_rows(searched); k++) {
+            is_matched |= number_at(searched, k, "strength") > number_at(listed, i, "strength") - 0.3 &&
+                          number_at(searched, k, "cost") < number_at(listed, i, "cost") + 0.05; /* 1% of each range */
+        }
+        ck_assert(is_matched);
+    }
+}
+END_TEST
+
+/* The noise is 1 and the strength is nearly linear at these speeds, so 90% needs a margin of 1.28.
+ */
+START_TEST(a_limit_with_a_probability_holds_for_that_share_of_specimens) {
+    const ams_model *model =
+        model_of("gp", dataset_of(simulated_table(400, 1, 1), STUDY_COLUMNS), "");
+    const ams_table *best =
+        table_in(optimum_of(model, "speed,material\n50..120,PLA\n",
+                            "goals='min cost; strength >= 40 with 90%' budget=3000"),
+                 "settings");
+    double truth = true_strength(number_at(best, 0, "speed"), number_at(best, 0, "layer"), 0);
+    NEAR(truth - 40, 1.28, 0.35);
+    NEAR(number_at(best, 0, "chance_pct"), 90.5, 0.6);
+    best = table_in(optimum_of(model, "speed,material\n50..120,PLA\n",
+                               "goals='strength = 42; strength >= 41; strength <= 43' budget=3000"),
+                    "settings");
+    NEAR(number_at(best, 0, "strength"), 42, 0.01);
+    NEAR(number_at(best, 0, "chance_pct"), 68, 6);
+}
+END_TEST
+
+START_TEST(a_weight_moves_the_compromise_and_the_nearest_run_is_named) {
+    const ams_model *model = study_model();
+    const ams_table *strong =
+        table_in(optimum_of(model, STEPS, "goals='max strength weight 20; min cost'"), "settings");
+    const ams_table *cheap =
+        table_in(optimum_of(model, STEPS, "goals='max strength; min cost weight 20'"), "settings");
+    ck_assert_double_gt(number_at(strong, 0, "strength"), number_at(cheap, 0, "strength") + 10);
+    const ams_table *data = simulated_table(60, 0.05, 1);
+    size_t nearest = (size_t)number_at(cheap, 0, "nearest_run") - 1;
+    for (size_t i = nearest % 9; i < 60; i += 9) { /* the rows with its layer and material */
+        ck_assert_double_ge(fabs(number_at(data, i, "speed") - number_at(cheap, 0, "speed")),
+                            fabs(number_at(data, nearest, "speed") - number_at(cheap, 0, "speed")));
+    }
+    ck_assert_str_eq(text_at(data, nearest, "material"), text_at(cheap, 0, "material"));
+}
+END_TEST
+
 /* Hotter is stronger and so is PLA, but PLA was never printed hot. */
 static ams_model *tied_model(void) {
     Random random = ams_random_stream(1, 0);
@@ -163,6 +226,11 @@ START_TEST(bad_requests_are_explained) {
           "contradict");
     FAILS(optimize(model, "material\nPLA\nTPU\n", "goals='min cost'", &result), AMS_ERROR_DATA,
           "'TPU'", "PLA, PETG, ABS");
+    FAILS(optimize(model, NULL, "goals='cost < 9 with 90'", &result), AMS_ERROR_OPTION,
+          "90% or 0.9");
+    FAILS(optimize(model, NULL, "goals='cost < 9 with 99.9%'", &result), AMS_ERROR_DATA,
+          "too few settings");
+    FAILS(optimize(model, NULL, "goals='min cost weight 0'", &result), AMS_ERROR_OPTION, "above 0");
     FAILS(optimize(model, "sped\n1\n", "goals='min cost'", &result), AMS_ERROR_DATA,
           "did you mean 'speed'");
     FAILS(optimize(model, NULL, "goals='min cost' constraints='speed < 0'", &result),
@@ -175,6 +243,10 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_pareto_table_is_the_front_and_thinning_keeps_its_ends);
     tcase_add_test(tests, a_range_is_searched_and_the_advice_is_not_repeated);
     tcase_add_test(tests, limits_that_nothing_meets_give_the_nearest_misses);
+    tcase_add_test(tests, a_search_finds_the_best_that_enumeration_does);
+tcase_add_test(tests, a_search_comes_close_to_every_point_of_the_enumerated_front);
+    tcase_add_test(tests, a_limit_with_a_probability_holds_for_that_share_of_specimens);
+    tcase_add_test(tests, a_weight_moves_the_compromise_and_the_nearest_run_is_named);
     tcase_add_test(tests, untested_combinations_are_recommended_only_on_request);
     tcase_add_test(tests, bad_requests_are_explained);
 }

@@ -2,6 +2,8 @@
 #include "models/model.h"
 #include "support/study.h"
 
+#include <string.h>
+
 enum { FACTORS = 4, TARGETS = 2, ROWS = 24 };
 
 static const char *const NAMES[FACTORS] = {"speed", "layer", "material", "fan"};
@@ -16,15 +18,6 @@ static ams_table *table_with_fan(bool few_levels) {
             few_levels ? (double)(20 + 30 * (i % 4)) : table->columns[0].numbers[i];
     }
     return with_column(table, "fan", fan);
-}
-
-static ams_result *explanation_of(const ams_model *model, const ams_table *rows,
-                                  const char *options) {
-    ams_explainer *explainer = NULL;
-    ams_result *result = NULL;
-    OK(ams_explainer_new(ctx, model, options_of("%s", options), &explainer));
-    OK(ams_explainer_run(ctx, KEEP(explainer, ams_explainer_free), rows, &result));
-    return KEEP(result, ams_result_free);
 }
 
 static double worth(const ams_model *model, const double *row, unsigned coalition, size_t target) {
@@ -71,7 +64,7 @@ START_TEST(exact_values_equal_brute_force_for_every_kind) {
         model_of(kind_name(_i / 2), dataset_of(table, STUDY_FACTORS ",fan targets=strength,cost"),
                  "intervals=off");
     ck_assert_uint_eq(model->samples.settings, ROWS);
-    const ams_table *shap = table_in(explanation_of(model, table, ""), "shap");
+    const ams_table *shap = table_in(explanation_of(model, table, "kind=exact"), "shap");
     ck_assert(ams_table_columns(shap) == 4 + FACTORS &&
               ams_table_rows(shap) == (size_t)ROWS * TARGETS);
     for (size_t at = 0; at < (size_t)ROWS * TARGETS; at++) {
@@ -105,13 +98,63 @@ START_TEST(sampled_values_add_up_and_come_near_the_exact_ones) {
         model_of("extra_trees",
                  dataset_of(table_with_fan(false), STUDY_FACTORS ",fan targets=strength"), "");
     const ams_table *exact = table_in(explanation_of(model, NULL, "kind=exact"), "shap");
-    const ams_table *sampled = table_in(explanation_of(model, NULL, "kind=sampled"), "shap");
+    const ams_result *result = explanation_of(model, NULL, "kind=sampled");
+    const ams_table *sampled = table_in(result, "shap");
+    double squared_errors = 0, claimed = 0;
     for (size_t row = 0; row < ROWS; row++) {
         NEAR(sum_of_parts(sampled, row), number_at(exact, row, "prediction"), 1e-9);
         for (size_t j = 0; j < FACTORS; j++) {
             NEAR(number_at(sampled, row, NAMES[j]), number_at(exact, row, NAMES[j]), 0.1);
+            squared_errors +=
+                ams_square(number_at(sampled, row, NAMES[j]) - number_at(exact, row, NAMES[j]));
+            claimed += ams_square(number_at(table_in(result, "shap_se"), row, NAMES[j]));
         }
     }
+    NEAR(sqrt(squared_errors / claimed), 1, 0.5);
+}
+END_TEST
+
+/* Over 64 settings, so that the background takes two words. */
+START_TEST(tree_values_equal_the_exact_ones) {
+    const char *kind = (const char *[]){"forest", "extra_trees", "gbr", "xgb"}[_i];
+    const ams_table *table = simulated_table(90, 1, 1);
+    double fan[90];
+    for (size_t i = 0; i < 90; i++) {
+        fan[i] = sin((double)i);
+    }
+    const ams_model *model = model_of(
+        kind,
+        dataset_of(with_column(table, "fan", fan), STUDY_FACTORS ",fan targets=strength,cost"),
+        "trees=8 intervals=off");
+    const ams_result *chosen = explanation_of(model, NULL, "");
+    const ams_table *exact = table_in(explanation_of(model, NULL, "kind=exact"), "shap");
+    const ams_table *tree = table_in(explanation_of(model, NULL, "kind=tree"), "shap");
+    for (size_t at = 0; at < (size_t)90 * TARGETS * FACTORS; at++) {
+        NEAR(number_at(tree, at / FACTORS, NAMES[at % FACTORS]),
+             number_at(exact, at / FACTORS, NAMES[at % FACTORS]), 1e-10);
+    }
+    ck_assert_ptr_null(ams_result_table(chosen, "shap_se"));
+}
+END_TEST
+
+START_TEST(many_factors_get_tree_or_sampled_values_that_add_up) {
+    Random random = ams_random_stream(1, 0);
+    ams_table *table = KEEP(ams_table_create(), ams_table_free);
+    for (size_t j = 0; j <= 25; j++) {
+        ams_table_add_column(table, "c%zu", j);
+    }
+    for (size_t at = 0; at < (size_t)40 * 26; at++) {
+        ams_table_put_number(table, ams_random_uniform(&random));
+    }
+    const ams_model *model = model_of(
+        _i ? "gbr" : "gp", dataset_of(table, "factors=c1:c25 targets=c0"), "intervals=off");
+    const ams_result *result = explanation_of(model, NULL, "background=10");
+    ck_assert(strstr(format_of(result, "text", NULL), _i ? "TreeSHAP" : "sampled"));
+    NEAR(sum_of_parts(table_in(result, "shap"), 7),
+         number_at(table_in(result, "shap"), 7, "prediction"), 1e-9);
+    ams_explainer *explainer = NULL;
+    FAILS(ams_explainer_new(ctx, model, options_of("kind=exact"), &explainer), AMS_ERROR_DATA,
+          "at most 20");
 }
 END_TEST
 
@@ -135,5 +178,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, exact_values_equal_brute_force_for_every_kind, 0, 2 * kind_count());
     tcase_add_loop_test(tests, an_unused_factor_gets_zero_and_ranks_last, 0, 2);
     tcase_add_test(tests, sampled_values_add_up_and_come_near_the_exact_ones);
+    tcase_add_loop_test(tests, tree_values_equal_the_exact_ones, 0, 4);
+    tcase_add_loop_test(tests, many_factors_get_tree_or_sampled_values_that_add_up, 0, 2);
     tcase_add_test(tests, an_explainer_outlives_its_model);
 }

@@ -81,3 +81,11 @@ int kind_count(void) {
 const char *kind_name(int index) {
     return ams_learner_kind_at((size_t)index)->name;
 }
+
+ams_result *explanation_of(const ams_model *model, const ams_table *rows, const char *options) {
+    ams_explainer *explainer = NULL;
+    ams_result *result = NULL;
+    OK(ams_explainer_new(ctx, model, options_of("%s", options), &explainer));
+    OK(ams_explainer_run(ctx, KEEP(explainer, ams_explainer_free), rows, &result));
+    return KEEP(result, ams_result_free);
+}

@@ -22,6 +22,7 @@ ams_model *model_of(const char *kind, const ams_dataset *dataset, const char *op
 ams_result *predictions_of(const ams_model *model, const ams_table *rows, const char *options);
 ams_result *summary_of(const ams_model *model);
 ams_result *comparison_of(const ams_dataset *dataset, const char *options);
+ams_result *explanation_of(const ams_model *model, const ams_table *rows, const char *options);
 const char *json_of(const ams_model *model);
 
 /* The kinds in the registry, for a test to loop over. */
