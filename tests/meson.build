@@ -44,6 +44,7 @@ c_tests = [
   'optim/gradient',
   'optim/least_absolute',
   'optim/nsga2',
+  'optim/swarms',
   'stats/distributions',
   'stats/least_squares',
   'taguchi/taguchi',

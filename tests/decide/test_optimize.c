@@ -116,22 +116,31 @@ static const char FINE_STEPS[] = "speed,layer\n20..120 step 1,0.1..0.3 step 0.01
 
 START_TEST(a_search_finds_the_best_that_enumeration_does) {
     const ams_model *model = study_model();
-    const ams_result *listed = optimum_of(model, FINE_STEPS, "goals='min cost; strength >= 40 with 90%'");
-    const ams_result *searched = optimum_of(model, FINE_STEPS, "goals='min cost; strength >= 40 with 90%' budget=3000");
-    ck_assert(strstr(format_of(listed, "text", NULL), "all 6363") && strstr(format_of(searched, "text", NULL), "a search"));
-    NEAR(number_at(table_in(searched, "settings"), 0, "cost"), number_at(table_in(listed, "settings"), 0, "cost"), 0.01);
+    const ams_result *listed =
+        optimum_of(model, FINE_STEPS, "goals='min cost; strength >= 40 with 90%'");
+    const ams_result *searched =
+        optimum_of(model, FINE_STEPS, "goals='min cost; strength >= 40 with 90%' budget=3000");
+    ck_assert(strstr(format_of(listed, "text", NULL), "all 6363") &&
+              strstr(format_of(searched, "text", NULL), "a search"));
+    NEAR(number_at(table_in(searched, "settings"), 0, "cost"),
+         number_at(table_in(listed, "settings"), 0, "cost"), 0.01);
 }
 END_TEST
 
 START_TEST(a_search_comes_close_to_every_point_of_the_enumerated_front) {
     const ams_model *model = study_model();
-    const ams_table *listed = table_in(optimum_of(model, FINE_STEPS, "goals='max strength; min cost' front=9999"), "pareto");
-    const ams_table *searched = table_in(optimum_of(model, FINE_STEPS, "goals='max strength; min cost' front=9999 budget=3000"), "pareto");
+    const ams_table *listed = table_in(
+        optimum_of(model, FINE_STEPS, "goals='max strength; min cost' front=9999"), "pareto");
+    const ams_table *searched = table_in(
+        optimum_of(model, FINE_STEPS, "goals='max strength; min cost' front=9999 budget=3000"),
+        "pareto");
     for (size_t i = 0; i < ams_table_rows(listed); i++) {
         bool is_matched = false;
         for (size_t k = 0; k < ams_table_rows(searched); k++) {
-            is_matched |= number_at(searched, k, "strength") > number_at(listed, i, "strength") - 0.3 &&
-                          number_at(searched, k, "cost") < number_at(listed, i, "cost") + 0.05; /* 1% of each range */
+            is_matched |=
+                number_at(searched, k, "strength") > number_at(listed, i, "strength") - 0.3 &&
+                number_at(searched, k, "cost") <
+                    number_at(listed, i, "cost") + 0.05; /* 1% of each range */
         }
         ck_assert(is_matched);
     }
@@ -244,7 +253,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_range_is_searched_and_the_advice_is_not_repeated);
     tcase_add_test(tests, limits_that_nothing_meets_give_the_nearest_misses);
     tcase_add_test(tests, a_search_finds_the_best_that_enumeration_does);
-tcase_add_test(tests, a_search_comes_close_to_every_point_of_the_enumerated_front);
+    tcase_add_test(tests, a_search_comes_close_to_every_point_of_the_enumerated_front);
     tcase_add_test(tests, a_limit_with_a_probability_holds_for_that_share_of_specimens);
     tcase_add_test(tests, a_weight_moves_the_compromise_and_the_nearest_run_is_named);
     tcase_add_test(tests, untested_combinations_are_recommended_only_on_request);
