@@ -34,14 +34,41 @@ void ams_cholesky_invert(double *factor, size_t n) {
     ams_blas_leave();
 }
 
-void ams_lower_solve(const double *factor, size_t n, double *b, size_t columns) {
-    if (n == 0 || columns == 0) {
+static void solve_lower(const double *factor, size_t stride, Submatrix b) {
+    if (b.rows == 0 || b.columns == 0) {
         return;
     }
     ams_blas_enter();
-    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, (int)n,
-                (int)columns, 1, factor, (int)n, b, (int)n);
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, (int)b.rows,
+                (int)b.columns, 1, factor, (int)stride, b.values, (int)b.stride);
     ams_blas_leave();
+}
+
+void ams_lower_solve(const double *factor, size_t n, double *b, size_t columns) {
+    solve_lower(factor, n, (Submatrix){b, n, columns, n});
+}
+
+void ams_lower_solve_part(Submatrix factor, Submatrix b) {
+    solve_lower(factor.values, factor.stride, b);
+}
+
+static void multiply(double weight, enum CBLAS_TRANSPOSE turn, Submatrix a, Submatrix b,
+                     Submatrix c) {
+    if (b.rows == 0 || c.rows == 0 || c.columns == 0) {
+        return;
+    }
+    ams_blas_enter();
+    cblas_dgemm(CblasColMajor, turn, CblasNoTrans, (int)c.rows, (int)c.columns, (int)b.rows, weight,
+                a.values, (int)a.stride, b.values, (int)b.stride, 1, c.values, (int)c.stride);
+    ams_blas_leave();
+}
+
+void ams_add_product(Submatrix a, Submatrix b, Submatrix c) {
+    multiply(1, CblasNoTrans, a, b, c);
+}
+
+void ams_subtract_inner_products(Submatrix a, Submatrix b, Submatrix c) {
+    multiply(-1, CblasTrans, a, b, c);
 }
 
 static int run_svd(double *a, int rows, int columns, const Svd *svd, double *work, int work_size) {

@@ -1,4 +1,4 @@
-/* Dense linear algebra. Matrices are column-major, with no padding. */
+/* Dense linear algebra. Matrices are column-major, with no padding unless they have a stride. */
 #ifndef AMS_TENSOR_LINALG_H
 #define AMS_TENSOR_LINALG_H
 
@@ -16,6 +16,19 @@ void ams_cholesky_invert(double *factor, size_t n);
 
 /* Replaces each of the columns of b by the solution of L x = b. */
 void ams_lower_solve(const double *factor, size_t n, double *b, size_t columns);
+
+/* Part of a larger matrix: its columns start `stride` values apart. */
+typedef struct {
+    double *values;
+    size_t rows, columns, stride;
+} Submatrix;
+
+/* ams_lower_solve(), for parts of matrices. */
+void ams_lower_solve_part(Submatrix factor, Submatrix b);
+
+/* c += a b, and c -= a' b. */
+void ams_add_product(Submatrix a, Submatrix b, Submatrix c);
+void ams_subtract_inner_products(Submatrix a, Submatrix b, Submatrix c);
 
 /* a = u diag(s) vt, with rank = min(rows, columns) values in falling order. */
 typedef struct {

@@ -152,6 +152,12 @@ static double exponential_of(const Process *process, double modelled) {
     return exp(ams_unscaled(process->own_scale, fmin(modelled, FARTHEST_LOG)));
 }
 
+double ams_process_measure(const Process *process, double modelled) {
+    return process->form.logarithmic
+               ? exponential_of(process, modelled)
+               : ams_unscaled(process->target_scale, ams_unscaled(process->own_scale, modelled));
+}
+
 /* Turns what the process models into the standardised target, in place. */
 static void to_target(const Process *process, size_t rows, const Predicted *values) {
     for (size_t i = 0; i < rows; i++) {

@@ -35,6 +35,9 @@ ams_status ams_process_fit(Job *job, const Training *training, ProcessForm form,
 ams_status ams_process_predict(Job *job, const Process *process, const double *x, size_t rows,
                                const Predicted *predicted);
 
+/* A value of what the process models, in the user's units. */
+double ams_process_measure(const Process *process, double modelled);
+
 void ams_process_archive(Archive archive, const Shape *shape, Process *process);
 
 #endif

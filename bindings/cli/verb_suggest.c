@@ -1,0 +1,19 @@
+#include "run.h"
+
+static ams_status suggest(Run *run) {
+    ams_options *options = run_options(run, "suggest");
+    TRY(run_read_dataset(run));
+    TRY(ams_options_set_table(run->ctx, options, "data", run->data));
+    return ams_suggest_runs(run->ctx, run->dataset, options, &run->result);
+}
+
+const Verb SUGGEST_VERB = {
+    .name = "suggest",
+    .summary = "Choose the next runs to print, to meet your goals or to learn the space",
+    .files = "DATA",
+    .fewest_files = 1,
+    .most_files = 1,
+    .actions = {"suggest", "dataset", "read"},
+    .example = "amsurrogate suggest data.csv --space space.csv --targets uts --goals \"max uts\"",
+    .run = suggest,
+};

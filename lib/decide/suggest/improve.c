@@ -1,0 +1,295 @@
+/* Each draw of the targets has a record: the best that the runs so far would truly achieve in it. A
+ * setting's score is the mean, over the draws, of how far it would raise the record. */
+#include "decide/suggest/batch.h"
+#include "decide/suggest/draws.h"
+#include "decide/suggest/frontier.h"
+#include "stats/distributions.h"
+#include "stats/moments.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_RECORD_HOLDERS = 128 };
+
+/* Volume is counted from this far beyond the worst measurement, as a share of their range. */
+static const double ORIGIN_MARGIN = 0.1;
+
+typedef struct {
+    Frontier frontier; /* of the settings that meet the limits */
+    double nearness;   /* to the limits, of the nearest setting */
+} Record;
+
+typedef struct {
+    const Campaign *campaign;
+    const Beliefs *beliefs;
+    Draws *draws;      /* of each target that has a goal */
+    Scale *merits;     /* for each objective: from its cost to 0 at the origin, and 1 at the best */
+    double *exponents; /* for each objective: the number of them, times its relative weight */
+    Record *records;
+} Improver;
+
+/* One setting, in every draw. */
+typedef struct {
+    double *powers;            /* AMS_DRAWS x objectives, for the frontiers */
+    double margins[AMS_DRAWS]; /* by which the worst limit is met, in deviations of its target */
+} Outcome;
+
+static void judge_objective(const Improver *improver, size_t k, const double *modelled,
+                            Outcome *outcome) {
+    const Goals *goals = &improver->campaign->goals;
+    const Goal *objective = &goals->objectives[k];
+    double values[AMS_DRAWS];
+    ams_draws_measure(&improver->draws[objective->target], modelled, 0, values);
+    for (size_t s = 0; s < AMS_DRAWS; s++) {
+        double merit = ams_scaled(improver->merits[k], -ams_goal_cost(objective, values[s]));
+        outcome->powers[s * goals->objective_count + k] =
+            merit > 0 ? pow(merit, improver->exponents[k]) : 0;
+    }
+}
+
+/* A limit with a probability must hold for a specimen that is unlucky to that degree. */
+static void judge_limit(const Improver *improver, const Goal *limit, const double *modelled,
+                        Outcome *outcome) {
+    double bad_luck = limit->probability > 0 ? ams_normal_quantile(limit->probability) : 0;
+    double sd = improver->beliefs->targets[limit->target].scales[0].spread;
+    double values[AMS_DRAWS];
+    ams_draws_measure(&improver->draws[limit->target], modelled, -limit->sign * bad_luck, values);
+    for (size_t s = 0; s < AMS_DRAWS; s++) {
+        double margin = limit->sign * (values[s] - limit->bound) / (sd > 0 ? sd : 1);
+        outcome->margins[s] = fmin(outcome->margins[s], margin);
+    }
+}
+
+/* What the processes model at some settings: for each target, count x AMS_DRAWS values. */
+static ams_status draw_targets(Arena *scratch, const Improver *improver, const double *x,
+                               size_t count, double ***modelled, Outcome *outcome) {
+    const Campaign *campaign = improver->campaign;
+    size_t targets = campaign->dataset->samples.targets;
+    *modelled = AMS_NEW(scratch, targets, double *);
+    outcome->powers = AMS_NEW(scratch, AMS_DRAWS * campaign->goals.objective_count, double);
+    AMS_TRY(ams_arena_status(scratch));
+    for (size_t t = 0; t < targets; t++) {
+        if (ams_campaign_concerns(campaign, t)) {
+            (*modelled)[t] = AMS_NEW(scratch, count * AMS_DRAWS, double);
+            AMS_TRY(ams_arena_status(scratch));
+            AMS_TRY(ams_draws_at(scratch, &improver->draws[t], x, count, (*modelled)[t]));
+        }
+    }
+    return AMS_OK;
+}
+
+static void judge(const Improver *improver, double *const *modelled, size_t i, Outcome *outcome) {
+    const Goals *goals = &improver->campaign->goals;
+    for (size_t s = 0; s < AMS_DRAWS; s++) {
+        outcome->margins[s] = goals->objective_count > 0 ? 0 : INFINITY; /* no more is of use */
+    }
+    for (size_t k = 0; k < goals->objective_count; k++) {
+        judge_objective(improver, k, modelled[goals->objectives[k].target] + i * AMS_DRAWS,
+                        outcome);
+    }
+    for (const Goal *limit = goals->limits; limit < goals->limits + goals->limit_count; limit++) {
+        judge_limit(improver, limit, modelled[limit->target] + i * AMS_DRAWS, outcome);
+    }
+}
+
+/* Rises from 0 with the margin, through 1 where the limits are just met. So a batch still heads for
+ * limits that no draw meets. */
+static double nearness_of(double margin) {
+    return margin >= 0 ? 1 + margin : 1 / (1 - margin);
+}
+
+static double gain_in(const Record *record, const Outcome *outcome, size_t s) {
+    const Frontier *frontier = &record->frontier;
+    double nearer = nearness_of(outcome->margins[s]) - record->nearness;
+    double gain = nearer > 0 ? nearer : 0;
+    if (outcome->margins[s] >= 0) {
+        gain += ams_frontier_gain(frontier, outcome->powers + s * frontier->objectives);
+    }
+    return gain;
+}
+
+static ams_status expected_gains(Job *job, const void *state, const double *x, size_t count,
+                                 double *scores) {
+    const Improver *improver = state;
+    double **modelled = NULL;
+    Outcome outcome;
+    AMS_TRY(draw_targets(&job->scratch, improver, x, count, &modelled, &outcome));
+    for (size_t i = 0; i < count; i++) {
+        judge(improver, modelled, i, &outcome);
+        scores[i] = 0;
+        for (size_t s = 0; s < AMS_DRAWS; s++) {
+            scores[i] += gain_in(&improver->records[s], &outcome, s) / AMS_DRAWS;
+        }
+    }
+    return AMS_OK;
+}
+
+static Reason raise_records(Improver *improver, const Outcome *outcome) {
+    double improving = 0;
+    double within = 0;
+    for (size_t s = 0; s < AMS_DRAWS; s++) {
+        Record *record = &improver->records[s];
+        if (outcome->margins[s] >= 0) {
+            within++;
+            improving += gain_in(record, outcome, s) > 0;
+            ams_frontier_add(&record->frontier, outcome->powers + s * record->frontier.objectives);
+        }
+        record->nearness = fmax(record->nearness, nearness_of(outcome->margins[s]));
+    }
+    return (Reason){improving > 0 ? REASON_IMPROVES : REASON_NEARS_LIMITS, improving / AMS_DRAWS,
+                    improver->campaign->goals.limit_count > 0 ? within / AMS_DRAWS : NAN, NAN};
+}
+
+static ams_status take(Job *job, Improver *improver, const double *setting, Reason *reason) {
+    Arena *scratch = &job->scratch;
+    Arena mark = *scratch;
+    const double *x = ams_encode(scratch, &improver->beliefs->encoding, setting, 1);
+    double **modelled = NULL;
+    Outcome outcome;
+    AMS_TRY(draw_targets(scratch, improver, x, 1, &modelled, &outcome));
+    judge(improver, modelled, 0, &outcome);
+    *reason = raise_records(improver, &outcome);
+    for (size_t t = 0; t < improver->campaign->dataset->samples.targets; t++) {
+        if (modelled[t]) {
+            AMS_TRY(ams_draws_pin(scratch, &improver->draws[t], x));
+        }
+    }
+    ams_arena_rewind(scratch, mark);
+    return AMS_OK;
+}
+
+/* A run that the user has now ruled out sets no record, however good it was. */
+static bool is_eligible(const Campaign *campaign, const double *setting) {
+    const Domain *domain = &campaign->domain;
+    for (size_t j = 0; !campaign->tables.candidates && j < domain->space.count; j++) {
+        const Factor *factor = &domain->space.factors[j];
+        if (factor->type == FACTOR_CATEGORY
+                ? !ams_factor_allows(factor, setting[j])
+                : setting[j] < factor->low || setting[j] > factor->high) {
+            return false;
+        }
+    }
+    return ams_constraints_hold(&domain->constraints, setting);
+}
+
+static Settings list_contenders(Arena *arena, const Campaign *campaign) {
+    size_t factors = campaign->domain.space.count;
+    Settings contenders = {AMS_NEW(arena, campaign->tried.count * factors, double), 0};
+    for (size_t i = 0; contenders.x && i < campaign->tried.count; i++) {
+        const double *setting = ams_campaign_tried(campaign, i);
+        bool has_failed = i >= campaign->tested && i < campaign->tested + campaign->failed;
+        if (!has_failed && is_eligible(campaign, setting)) {
+            memcpy(contenders.x + factors * contenders.count++, setting, factors * sizeof *setting);
+        }
+    }
+    return contenders;
+}
+
+/* Takes the tested and pending runs that hold a record in some draw, the best first. */
+static ams_status set_records(Job *job, Improver *improver) {
+    Greedy greedy = {.beliefs = improver->beliefs,
+                     .criterion = expected_gains,
+                     .state = improver,
+                     .settings = list_contenders(&job->scratch, improver->campaign)};
+    Settings last = {AMS_NEW(&job->scratch, improver->campaign->domain.space.count, double), 0};
+    AMS_TRY(ams_greedy_rank(job, &greedy));
+    for (size_t holders = 0; holders < MOST_RECORD_HOLDERS; holders++) {
+        double gain = 0;
+        Reason reason;
+        AMS_TRY(ams_greedy_next(job, &greedy, last, false, last.x, &gain));
+        if (gain == 0) {
+            break;
+        }
+        last.count = 1;
+        AMS_TRY(take(job, improver, last.x, &reason));
+    }
+    return AMS_OK;
+}
+
+static void scale_objectives(Improver *improver) {
+    const Goals *goals = &improver->campaign->goals;
+    const Samples *samples = &improver->campaign->dataset->samples;
+    double count = (double)goals->objective_count;
+    double total_weight = 0;
+    for (size_t k = 0; k < goals->objective_count; k++) {
+        total_weight += goals->objectives[k].weight;
+    }
+    for (size_t k = 0; k < goals->objective_count; k++) {
+        const Goal *objective = &goals->objectives[k];
+        Moments costs = {0};
+        for (size_t at = objective->target; at < samples->rows * samples->targets;
+             at += samples->targets) {
+            ams_moments_add(&costs, ams_goal_cost(objective, samples->y[at]));
+        }
+        double range = costs.high > costs.low ? costs.high - costs.low : 1 + fabs(costs.high);
+        improver->merits[k] =
+            (Scale){-costs.high - ORIGIN_MARGIN * range, (1 + ORIGIN_MARGIN) * range};
+        improver->exponents[k] = count * count * objective->weight / total_weight;
+    }
+}
+
+static ams_status start(Job *job, const Campaign *campaign, const Beliefs *beliefs,
+                        Improver *improver) {
+    Arena *scratch = &job->scratch;
+    size_t targets = campaign->dataset->samples.targets;
+    size_t objectives = campaign->goals.objective_count;
+    size_t most_pinned = ams_min_size(campaign->tried.count, MOST_RECORD_HOLDERS) + campaign->batch;
+    Random random = ams_random_stream(campaign->seed, STREAM_RAYS);
+    *improver = (Improver){campaign,
+                           beliefs,
+                           AMS_NEW(scratch, targets, Draws),
+                           AMS_NEW(scratch, objectives, Scale),
+                           AMS_NEW(scratch, objectives, double),
+                           AMS_NEW(scratch, AMS_DRAWS, Record)};
+    AMS_TRY(ams_arena_status(scratch));
+    scale_objectives(improver);
+    for (size_t s = 0; s < AMS_DRAWS; s++) {
+        AMS_TRY(ams_frontier_start(scratch, objectives, &random, &improver->records[s].frontier));
+    }
+    for (size_t t = 0; t < targets; t++) {
+        if (ams_campaign_concerns(campaign, t)) {
+            AMS_TRY(ams_draws_start(scratch, beliefs->targets[t].state, most_pinned,
+                                    ams_random_stream(campaign->seed, STREAM_DRAWS + t),
+                                    &improver->draws[t]));
+        }
+    }
+    return AMS_OK;
+}
+
+/* When nothing can beat the records, the runners-up are those that would set new ones from scratch.
+ */
+static ams_status forget_records(Job *job, Improver *improver, Greedy *greedy) {
+    for (size_t s = 0; s < AMS_DRAWS; s++) {
+        ams_frontier_clear(&improver->records[s].frontier);
+        improver->records[s].nearness = 0;
+    }
+    return ams_greedy_rank(job, greedy);
+}
+
+ams_status ams_batch_improve(Job *job, Pool *pool, const Beliefs *beliefs, Batch *batch) {
+    const Campaign *campaign = pool->campaign;
+    Improver improver;
+    Greedy greedy = {beliefs, expected_gains, &improver, pool->settings, .pool = pool};
+    AMS_TRY(start(job, campaign, beliefs, &improver));
+    AMS_TRY(set_records(job, &improver));
+    AMS_TRY(ams_greedy_rank(job, &greedy));
+    for (bool can_improve = true; batch->runs.count < campaign->batch; batch->runs.count++) {
+        double *setting = batch->runs.x + batch->runs.count * campaign->domain.space.count;
+        Reason *reason = &batch->reasons[batch->runs.count];
+        double gain = 0;
+        AMS_TRY(ams_greedy_next(job, &greedy, batch->runs, can_improve, setting, &gain));
+        if (gain == 0) {
+            can_improve = false;
+            AMS_TRY(forget_records(job, &improver, &greedy));
+            AMS_TRY(ams_greedy_next(job, &greedy, batch->runs, false, setting, &gain));
+        }
+        if (gain == 0) {
+            break;
+        }
+        AMS_TRY(take(job, &improver, setting, reason));
+        if (!can_improve && reason->type == REASON_IMPROVES) {
+            *reason = (Reason){REASON_BEST_OF_REST, 0, reason->chance_in_limits, NAN};
+        }
+    }
+    return AMS_OK;
+}

@@ -1,0 +1,167 @@
+"""Runs whole campaigns through `suggest`, on tables of known results, and times one batch.
+
+Usage: AMS_TEST_DATA=FOLDER python3 tests/bench/campaigns.py [NAME...] [--seeds N] [--first-seed N]
+"""
+import argparse
+import csv
+import math
+import pathlib
+import random
+import resource
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import fmean, median, stdev
+
+from common import amsurrogate, public_data, read_rows
+
+BATCH = 5
+Setting = tuple[str, ...]
+Results = dict[Setting, list[float]]
+
+
+@dataclass
+class Campaign:
+    factors: list[str]
+    goals: list[str]  # each "max NAME" or "min NAME"
+    results: Results
+    first_runs: int
+    batches: int
+    seeds: int = 20
+    least: float = 0  # that the first figure must reach
+
+    @property
+    def targets(self) -> list[str]:
+        return [goal[4:] for goal in self.goals]
+
+    def merits(self, settings: list[Setting]) -> list[list[float]]:
+        """The results, turned so that more is better."""
+        signs = [1 if goal.startswith("max") else -1 for goal in self.goals]
+        return [[sign * y for sign, y in zip(signs, self.results[s])] for s in settings]
+
+
+def canonical(cell: str) -> str:
+    try:
+        return repr(float(cell))
+    except ValueError:
+        return cell
+
+
+def from_file(name: str, factor_count: int, goals: list[str], first_runs: int, batches: int,
+              seeds: int = 20, least: float = 0) -> Campaign:
+    """A setting's result is the mean of its rows."""
+    rows = read_rows((public_data() / "data" / name).read_text(encoding="utf-8-sig"))
+    factors = list(rows[0])[:factor_count]
+    groups = defaultdict(list)
+    for row in rows:
+        groups[tuple(canonical(row[f]) for f in factors)].append(row)
+    results = {setting: [fmean(float(row[goal[4:]]) for row in group) for goal in goals]
+               for setting, group in groups.items()}
+    return Campaign(factors, goals, results, first_runs, batches, seeds, least)
+
+
+def shifted_ackley() -> Campaign:
+    """A rippled funnel, whose bottom is off the centre of 1,000 random points in a cube."""
+    draw = random.Random(0)
+    results: Results = {}
+    for _ in range(1000):
+        x = [round(draw.uniform(-3, 3), 2) for _ in range(4)]
+        z = [value - shift for value, shift in zip(x, (1.3, -0.8, 1.9, -1.6))]
+        results[tuple(map(repr, x))] = [20 + math.e
+                                        - 20 * math.exp(-0.2 * math.sqrt(fmean(v * v for v in z)))
+                                        - math.exp(fmean(math.cos(2 * math.pi * v) for v in z))]
+    return Campaign(list("abcd"), ["min y"], results, 10, 4)
+
+
+BARREL = "real/bear-crossed-barrel/Crossed barrel_dataset.csv"
+CFRC = "simulated/cfrc_truth_4320.csv"
+CAMPAIGNS: dict[str, Callable[[], Campaign]] = {
+    "barrel": lambda: from_file(BARREL, 4, ["max toughness"], 10, 8, 50, 0.28),
+    "cfrc": lambda: from_file(CFRC, 7, ["max uts_mpa", "min cost_usd"], 15, 4, 20, 0.99),
+    "cfrc_stiff": lambda: from_file(CFRC, 7, ["max modulus_gpa", "max toughness_mpa"], 15, 4),
+    "autoam": lambda: from_file("real/autoam/AutoAM_dataset.csv", 4, ["max Score"], 10, 3),
+    "ackley": shifted_ackley,
+}
+
+
+def write_rows(path: pathlib.Path, header: list[str], rows: list[list[object]]) -> None:
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+
+
+def next_batch(campaign: Campaign, tested: list[Setting], folder: pathlib.Path,
+               seed: int) -> list[Setting]:
+    write_rows(folder / "data.csv", campaign.factors + campaign.targets,
+               [[*setting, *campaign.results[setting]] for setting in tested])
+    rows = amsurrogate("suggest", folder / "data.csv", "--factors", ",".join(campaign.factors),
+                       "--targets", ",".join(campaign.targets), "--goals",
+                       "; ".join(campaign.goals), "--candidates", folder / "candidates.csv",
+                       "--batch", BATCH, "--seed", seed, "--threads", 1)
+    return [tuple(canonical(row[f]) for f in campaign.factors) for row in rows]
+
+
+def area(points: list[list[float]], corner: list[float]) -> float:
+    total, reached = 0.0, corner[1]
+    for x, y in sorted(points, reverse=True):
+        total += (x - corner[0]) * max(y - reached, 0)
+        reached = max(reached, y)
+    return total
+
+
+def figures(campaign: Campaign, tested: list[Setting]) -> dict[str, float]:
+    found, everything = campaign.merits(tested), campaign.merits(list(campaign.results))
+    worst = [min(column) for column in zip(*everything)]
+    if len(worst) == 2:
+        return {"hypervolume": area(found, worst) / area(everything, worst)}
+    top = sorted(everything)[-(len(everything) // 20):]
+    return {"top 5% found": sum(merit >= top[0] for merit in found) / len(top),
+            "best found": (max(found)[0] - worst[0]) / (top[-1][0] - worst[0])}
+
+
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run(name: str, campaign: Campaign, seeds: range, folder: pathlib.Path) -> bool:
+    """Prints the campaign's figures, and says whether the first meets its target."""
+    write_rows(folder / "candidates.csv", campaign.factors, [[*s] for s in campaign.results])
+    guided, blind, seconds = [], [], []
+    for seed in seeds:
+        runs = campaign.first_runs + BATCH * campaign.batches
+        at_random = random.Random(seed).sample(list(campaign.results), runs)
+        tested = at_random[:campaign.first_runs]
+        for _ in range(campaign.batches):
+            start = cpu_seconds()
+            tested += next_batch(campaign, tested, folder, seed)
+            seconds.append(cpu_seconds() - start)
+        guided.append(figures(campaign, tested))
+        blind.append(figures(campaign, at_random))
+    for figure in guided[0]:
+        values = [row[figure] for row in guided]
+        print(f"{name:11}{figure:13}{fmean(values):.4f} ± {stdev(values) / len(seeds) ** 0.5:.4f}"
+              f"  at random {fmean(row[figure] for row in blind):.3f}  {len(seeds)} seeds"
+              f"  CPU s a batch {median(seconds):.2f} (most {max(seconds):.2f})", flush=True)
+    return fmean(next(iter(row.values())) for row in guided) >= campaign.least
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=list(CAMPAIGNS), help=", ".join(CAMPAIGNS))
+    parser.add_argument("--seeds", type=int)
+    parser.add_argument("--first-seed", type=int, default=0)
+    args = parser.parse_args()
+    missed = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name in args.names:
+            campaign = CAMPAIGNS[name]()
+            seeds = range(args.first_seed, args.first_seed + (args.seeds or campaign.seeds))
+            if not run(name, campaign, seeds, pathlib.Path(folder)):
+                missed.append(f"{name} is below its target of {campaign.least}")
+    sys.exit("\n".join(missed) or 0)
+
+
+if __name__ == "__main__":
+    main()
