@@ -1,0 +1,134 @@
+#include "output.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Files of one kind in a folder. A hidden index names them, so that the next run can clear away
+ * those that it does not have. */
+typedef struct {
+    const char *folder;
+    const char *index, *column, *ending;
+    const char **names;
+    size_t count;
+    const ams_table *charts; /* what they hold; NULL for the result's tables */
+} FileSet;
+
+ams_status output_path(Run *run, const char *folder, const char *name, const char *ending,
+                       Path *path) {
+    int length = snprintf(path->text, sizeof path->text, "%s/%s%s", folder, name, ending);
+    if (length < 0 || (size_t)length >= sizeof path->text) {
+        return run_fail(run, AMS_ERROR_FILE, "the path of the folder %s is too long", folder);
+    }
+    return run_check_output(run, path->text);
+}
+
+static ams_status make_folder(Run *run, const char *folder) {
+    Path path;
+    TRY(output_path(run, folder, "", "", &path));
+    for (char *slash = strchr(path.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path.text, 0777) != 0 && errno != EEXIST) {
+            return run_fail(run, AMS_ERROR_FILE, "cannot make the folder %s: %s", path.text,
+                            strerror(errno));
+        }
+        *slash = '/';
+    }
+    return AMS_OK;
+}
+
+static bool has_file(const FileSet *set, const char *name) {
+    size_t i = 0;
+    while (i < set->count && strcmp(set->names[i], name) != 0) {
+        i++;
+    }
+    return i < set->count;
+}
+
+/* An earlier study's recommendations, left beside a new model, would pass for its own. */
+static void remove_stale(Run *run, const FileSet *set, const ams_table *earlier) {
+    for (size_t row = 0; row < ams_table_rows(earlier); row++) {
+        const char *name = cell(earlier, row, set->column);
+        Path path;
+        if (*name && !strchr(name, '/') && !has_file(set, name) &&
+            output_path(run, set->folder, name, set->ending, &path) == AMS_OK) {
+            unlink(path.text);
+        }
+    }
+    free(run->message); /* sparing an input is no failure */
+    run->message = NULL;
+}
+
+static ams_status replace_index(Run *run, const FileSet *set, const char *path) {
+    ams_table *table = NULL;
+    if (ams_table_read(run->ctx, path, NULL, &table) == AMS_OK) {
+        remove_stale(run, set, table);
+        ams_table_free(table);
+    }
+    TRY(ams_table_new(run->ctx, &table));
+    ams_status status = ams_table_add_text(run->ctx, table, set->column, set->names, set->count);
+    if (status == AMS_OK) {
+        status = ams_table_write(run->ctx, table, path);
+    }
+    ams_table_free(table);
+    return status;
+}
+
+static ams_status write_named(Run *run, const FileSet *set) {
+    Path path;
+    Path index;
+    TRY(output_path(run, set->folder, set->index, "", &index));
+    for (size_t i = 0; i < set->count; i++) {
+        TRY(output_path(run, set->folder, set->names[i], set->ending, &path));
+    }
+    TRY(make_folder(run, set->folder));
+    for (size_t i = 0; i < set->count; i++) {
+        TRY(output_path(run, set->folder, set->names[i], set->ending, &path));
+        TRY(set->charts ? ams_text_write(run->ctx, cell(set->charts, i, "svg"), path.text)
+                        : ams_table_write(run->ctx, ams_result_table(run->result, set->names[i]),
+                                          path.text));
+    }
+    return replace_index(run, set, index.text);
+}
+
+static ams_status write_set(Run *run, FileSet set) {
+    set.names = calloc(set.count + 1, sizeof *set.names);
+    if (!set.names) {
+        return run_fail(run, AMS_ERROR_MEMORY, "out of memory");
+    }
+    for (size_t i = 0; i < set.count; i++) {
+        set.names[i] =
+            set.charts ? cell(set.charts, i, "chart") : ams_result_table_name(run->result, i);
+    }
+    ams_status status = write_named(run, &set);
+    free(set.names);
+    return status;
+}
+
+ams_status output_tables(Run *run, const char *folder) {
+    return write_set(run, (FileSet){folder, ".tables", "table", ".csv",
+                                    .count = ams_result_table_count(run->result)});
+}
+
+ams_status output_charts(Run *run, const char *folder) {
+    ams_table *charts = NULL;
+    TRY(ams_report_charts(run->ctx, run->result, &charts));
+    if (ams_table_rows(charts) == 0) {
+        fprintf(stderr, "warning: this result has nothing to chart\n");
+    }
+    ams_status status = write_set(run, (FileSet){folder, ".charts", "chart", ".svg",
+                                                 .count = ams_table_rows(charts), charts});
+    ams_table_free(charts);
+    return status;
+}
+
+ams_status output_page(Run *run, const char *path) {
+    char *html = NULL;
+    TRY(ams_report_html(run->ctx, run->result, &html));
+    ams_status status = ams_text_write(run->ctx, html, path);
+    ams_text_free(html);
+    return status;
+}

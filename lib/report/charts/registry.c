@@ -1,0 +1,101 @@
+#include "report/charts/chart.h"
+
+#include <ctype.h>
+
+/* In the order of the work. */
+#define EACH_CHART(X)                                                                              \
+    X(pair_plot)                                                                                   \
+    X(coverage) X(all_curves) X(curve) X(main_effects) X(interaction) X(residuals)                 \
+        X(main_effects_sn) X(residuals_sn) X(comparison) X(parity) X(learning) X(convergence)      \
+            X(tuning) X(shap_bars) X(shap_swarm) X(sobol) X(pair_strength) X(effects)              \
+                X(response_map) X(gate_means) X(gate_rows) X(pareto)
+
+#define DECLARATION(name) extern const Chart ams_##name##_chart;
+#define ADDRESS(name) &ams_##name##_chart,
+
+EACH_CHART(DECLARATION)
+
+static const Chart *const CHARTS[] = {EACH_CHART(ADDRESS)};
+
+enum { LONGEST_SLUG = 40 };
+
+typedef struct {
+    Job *job;
+    const ams_result *result;
+    const Chart *chart;
+    Drawings *drawings;
+} Easel;
+
+/* The number makes it unique; the key's plain letters and digits make it recognisable. */
+static const char *longer_name(Arena *arena, const char *name, size_t number, const char *key) {
+    Text text = {.arena = arena};
+    ams_text_add(&text, "%s-%zu", name, number);
+    size_t start = text.length;
+    const char *joint = "-";
+    for (; *key && text.length < start + LONGEST_SLUG; key++) {
+        if (isalnum((unsigned char)*key)) {
+            ams_text_add(&text, "%s%c", joint, *key);
+            joint = "";
+        } else if (text.length > start) {
+            joint = "_";
+        }
+    }
+    return ams_text_string(&text);
+}
+
+static ams_status keep(const Easel *easel, Drawing drawing) {
+    Drawings *drawings = easel->drawings;
+    Drawing *items = AMS_GROW(&easel->job->scratch, drawings->items, drawings->count, Drawing);
+    AMS_TRY(ams_arena_status(&easel->job->scratch));
+    items[drawings->count++] = drawing;
+    drawings->items = items;
+    return AMS_OK;
+}
+
+/* A figure's working memory goes as soon as it is drawn. */
+static ams_status draw_figure(const Easel *easel, Rows rows, Drawing drawing) {
+    Arena arena = {0};
+    Figure figure = {&arena, .layout = easel->chart->layout};
+    Text svg = {.arena = &easel->job->scratch};
+    rows.arena = &arena;
+    easel->chart->draw(&figure, rows, easel->result);
+    if (figure.count > 0) {
+        drawing.width = ams_figure_svg(&figure, drawing.title, &svg);
+        drawing.svg = ams_text_string(&svg);
+    }
+    ams_status status = ams_arena_status(&arena);
+    ams_arena_free(&arena);
+    AMS_TRY(status);
+    AMS_TRY(ams_job_poll(easel->job));
+    return drawing.svg ? keep(easel, drawing) : AMS_OK;
+}
+
+static ams_status draw_split(const Easel *easel, Rows rows, size_t depth, Drawing drawing) {
+    const Chart *chart = easel->chart;
+    if (depth == AMS_LENGTH(chart->by) || !chart->by[depth]) {
+        return draw_figure(easel, rows, drawing);
+    }
+    RowGroups groups = ams_rows_split(rows, chart->by[depth]);
+    for (size_t g = 0; g < groups.count; g++) {
+        const char *key = groups.items[g].key;
+        Drawing part = {
+            chart, longer_name(rows.arena, drawing.name, g + 1, key),
+            .title = ams_format(rows.arena, "%s%s %s", drawing.title, depth ? "," : ":", key)};
+        AMS_TRY(draw_split(easel, groups.items[g], depth + 1, part));
+    }
+    return AMS_OK;
+}
+
+ams_status ams_charts_draw(Job *job, const ams_result *result, Drawings *drawings) {
+    *drawings = (Drawings){0};
+    for (size_t c = 0; c < AMS_LENGTH(CHARTS); c++) {
+        const Chart *chart = CHARTS[c];
+        Easel easel = {job, result, chart, drawings};
+        Rows rows = ams_rows_of(&job->scratch, result, chart->table);
+        if (rows.count > 0) {
+            AMS_TRY(
+                draw_split(&easel, rows, 0, (Drawing){chart, chart->name, .title = chart->title}));
+        }
+    }
+    return ams_arena_status(&job->scratch);
+}

@@ -1,0 +1,153 @@
+/* How a model responds over the whole space: to one factor, to two, and as shares of variance. */
+#include "report/charts/chart.h"
+
+enum { MOST_PAIRS = 8 };
+
+static void draw_sobol(Figure *figure, Rows rows, const ams_result *result) {
+    (void)result;
+    RowGroups targets = ams_rows_split(rows, "target");
+    for (size_t t = 0; t < targets.count; t++) {
+        Rows factors = ams_rows_largest(targets.items[t], "total", AMS_MOST_BARS);
+        if (!ams_rows_have(factors, "total")) {
+            continue;
+        }
+        Panel *panel = ams_figure_panel(figure, factors.key, (Axis){.title = "share of variance"},
+                                        ams_axis_of_labels(factors, "factor", NULL));
+        ams_plot_bars(panel, (Style){MARK_BOX, COLOUR_BLUE, .name = "alone"}, factors,
+                      "first_order", 0.12, 0.5);
+        ams_plot_bars(panel, (Style){MARK_BOX, COLOUR_ORANGE, .name = "with its interactions"},
+                      factors, "total", 0.5, 0.88);
+    }
+}
+
+static Axis axis_of_pairs(Rows pairs) {
+    double room = AMS_PAGE_WIDTH / 5.0;
+    Tick *ticks = AMS_NEW(pairs.arena, pairs.count, Tick);
+    for (size_t i = 0; ticks && i < pairs.count; i++) {
+        const char *first = ams_elide(pairs.arena, ams_rows_label(pairs, i, "factor"), room);
+        const char *second = ams_elide(pairs.arena, ams_rows_label(pairs, i, "other"), room);
+        ticks[i] = (Tick){(double)i, ams_format(pairs.arena, "%s × %s", first, second)};
+    }
+    return (Axis){NULL, ticks, ticks ? pairs.count : 0, .is_category = true};
+}
+
+static void draw_pair_strength(Figure *figure, Rows rows, const ams_result *result) {
+    static const double NEGLIGIBLE = 1e-6; /* as in a model with no interactions at all */
+    (void)result;
+    RowGroups targets = ams_rows_split(rows, "target");
+    for (size_t t = 0; t < targets.count; t++) {
+        Rows pairs = ams_rows_largest(targets.items[t], "strength", MOST_PAIRS);
+        if (ams_rows_number(pairs, 0, "strength") > NEGLIGIBLE) {
+            Panel *panel = ams_figure_panel(
+                figure, pairs.key, (Axis){.title = "strength, from 0 to 1"}, axis_of_pairs(pairs));
+            ams_plot_bars(panel, (Style){MARK_BOX, .colour = COLOUR_BLUE}, pairs, "strength", 0.15,
+                          0.85);
+        }
+    }
+}
+
+static void draw_effects(Figure *figure, Rows rows, const ams_result *result) {
+    (void)result;
+    RowGroups factors = ams_rows_split(rows, "factor");
+    for (size_t j = 0; j < factors.count; j++) {
+        Rows values = factors.items[j];
+        Axis x = ams_axis_of_values(values, "value", values.key);
+        Panel *panel = ams_figure_panel(figure, NULL, x, (Axis){.title = rows.key});
+        Style style = {MARK_LINE, COLOUR_BLUE, .is_dashed = x.is_category};
+        ams_plot_profile(panel, style, values, "value", "prediction");
+    }
+}
+
+/* One direction of a map. */
+typedef struct {
+    Axis axis;
+    double *places; /* of the rows */
+    double *sorted; /* without repeats */
+    size_t count;
+} Side;
+
+static Side side_of(Rows cells, const char *column, const char *factor) {
+    Side side = {ams_axis_of_values(cells, column, factor),
+                 .places = AMS_NEW(cells.arena, cells.count, double)};
+    for (size_t i = 0; side.places && i < cells.count; i++) {
+        side.places[i] = ams_axis_place(&side.axis, cells, i, column);
+    }
+    side.sorted = side.places ? AMS_COPY(cells.arena, side.places, cells.count, double) : NULL;
+    side.count = side.sorted ? ams_distinct_numbers(side.sorted, cells.count) : 0;
+    side.axis.is_tight = true;
+    return side;
+}
+
+/* A cell reaches halfway to its neighbour in this direction (1 or -1); at the rim, as far out. */
+static double cell_edge(const Side *side, size_t row, int direction) {
+    double place = side->places[row];
+    size_t k = ams_lower_bound(side->sorted, side->count, place);
+    if (side->count < 2) {
+        return place + 0.5 * direction;
+    }
+    bool looks_up = k == 0 || (direction > 0 && k + 1 < side->count);
+    return place + direction * fabs(side->sorted[looks_up ? k + 1 : k - 1] - place) / 2;
+}
+
+static void draw_map(Figure *figure, Rows cells, const ams_result *result) {
+    Side x = side_of(cells, "x", ams_rows_label(cells, 0, "factor_x"));
+    Side y = side_of(cells, "y", ams_rows_label(cells, 0, "factor_y"));
+    Panel *panel = ams_figure_panel(figure, NULL, x.axis, y.axis);
+    ams_panel_shade(panel, (Axis){.title = ams_rows_label(cells, 0, "target")});
+    Layer *layer = ams_panel_layer(panel, (Style){MARK_BOX, .colour = COLOUR_BY_SHADE});
+    for (size_t i = 0; !figure->arena->failed && i < cells.count; i++) {
+        ams_layer_add(layer, (Datum){cell_edge(&x, i, -1), cell_edge(&y, i, -1),
+                                     cell_edge(&x, i, 1), cell_edge(&y, i, 1),
+                                     .shade = ams_rows_number(cells, i, "prediction")});
+    }
+    Rows best = ams_rows_of(figure->arena, result, "settings");
+    if (best.count > 0) {
+        ams_layer_point(
+            ams_panel_layer(panel, (Style){MARK_DIAMOND, COLOUR_RED, .name = "recommended"}),
+            ams_axis_place(&x.axis, best, 0, x.axis.title),
+            ams_axis_place(&y.axis, best, 0, y.axis.title));
+    }
+}
+
+static void draw_maps(Figure *figure, Rows rows, const ams_result *result) {
+    RowGroups firsts = ams_rows_split(rows, "factor_x");
+    for (size_t a = 0; a < firsts.count; a++) {
+        RowGroups pairs = ams_rows_split(firsts.items[a], "factor_y");
+        for (size_t b = 0; b < pairs.count; b++) {
+            draw_map(figure, pairs.items[b], result);
+        }
+    }
+}
+
+const Chart ams_sobol_chart = {
+    "sobol",
+    "Sobol indices",
+    "The share of the model's variation over the space that each factor accounts for.",
+    "sobol",
+    .layout = {3, .row_height = 20},
+    draw_sobol};
+
+const Chart ams_pair_strength_chart = {
+    "pair_strength",
+    "The strongest interactions",
+    "Where a pair is strong, the effect of one factor depends on the other.",
+    "pair_strength",
+    .layout = {2, .row_height = 17},
+    draw_pair_strength};
+
+const Chart ams_effects_chart = {"effects",
+                                 "Partial dependence",
+                                 "The prediction as one factor changes, averaged over the others.",
+                                 "effects",
+                                 {"target"},
+                                 {4, 110, .shares_y = true},
+                                 draw_effects};
+
+const Chart ams_response_map_chart = {
+    "response_map",
+    "Response map",
+    "The prediction as two factors change, averaged over the others.",
+    "response_map",
+    {"target"},
+    {2, .height = 170},
+    draw_maps};

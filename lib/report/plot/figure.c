@@ -1,0 +1,55 @@
+#include "report/plot/figure.h"
+
+static void place(Figure *figure, Panel *panel) {
+    Panel **panels = AMS_GROW(figure->arena, figure->panels, figure->count, Panel *);
+    if (panels) {
+        panels[figure->count++] = panel;
+        figure->panels = panels;
+    }
+}
+
+Panel *ams_figure_panel(Figure *figure, const char *title, Axis x, Axis y) {
+    Panel made = {figure->arena, title, x, .y = y};
+    Panel *panel = AMS_COPY(figure->arena, &made, 1, Panel);
+    place(figure, panel);
+    return panel;
+}
+
+void ams_figure_gap(Figure *figure) {
+    place(figure, NULL);
+}
+
+void ams_panel_shade(Panel *panel, Axis shade) {
+    if (panel) {
+        panel->shade = shade;
+    }
+}
+
+Layer *ams_panel_layer(Panel *panel, Style style) {
+    if (!panel) {
+        return NULL;
+    }
+    Layer **end = &panel->layers;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    Layer made = {panel->arena, .style = style};
+    *end = AMS_COPY(panel->arena, &made, 1, Layer);
+    return *end;
+}
+
+void ams_layer_add(Layer *layer, Datum datum) {
+    Datum *data = layer ? AMS_GROW(layer->arena, layer->data, layer->count, Datum) : NULL;
+    if (data) {
+        data[layer->count++] = datum;
+        layer->data = data;
+    }
+}
+
+void ams_layer_point(Layer *layer, double x, double y) {
+    ams_layer_add(layer, (Datum){.x = x, .y = y});
+}
+
+void ams_layer_span(Layer *layer, double x, double y, double x2, double y2) {
+    ams_layer_add(layer, (Datum){x, y, x2, .y2 = y2});
+}

@@ -1,0 +1,110 @@
+/* What a chart draws on. A figure is a grid of panels, and a panel is layers of marks in the units
+ * of the data. Ranges, ticks, margins and the legend are worked out when it becomes SVG.
+ *
+ * Like a table, a figure is filled without checks: each call accepts NULL, and the arena remembers
+ * a failure. */
+#ifndef AMS_REPORT_PLOT_FIGURE_H
+#define AMS_REPORT_PLOT_FIGURE_H
+
+#include "report/markup.h"
+
+/* Okabe and Ito's colours, which stay distinct with any common colour blindness, and two greys. */
+typedef enum {
+    COLOUR_BLUE,
+    COLOUR_RED,
+    COLOUR_GREEN,
+    COLOUR_ORANGE,
+    COLOUR_PURPLE,
+    COLOUR_SKY,
+    COLOUR_BLACK,
+    COLOUR_GREY,
+    COLOUR_PALE,
+    COLOUR_BY_SHADE,            /* of each datum, on the panel's colour bar */
+    COLOUR_SERIES = COLOUR_PALE /* how many suit a series */
+} Colour;
+
+typedef enum {
+    MARK_DOT,
+    MARK_DIAMOND, /* larger and outlined, for a point that must stand out */
+    MARK_LINE,    /* through the data in turn; a NaN breaks it */
+    MARK_SEGMENT, /* from x, y to x2, y2 */
+    MARK_BOX,     /* with those corners */
+    MARK_RULE     /* across the panel, at whichever of x and y is not NaN */
+} Mark;
+
+typedef struct {
+    Mark mark;
+    Colour colour;
+    const char *name; /* in the legend; or NULL */
+    bool is_dashed;
+} Style;
+
+typedef struct {
+    double x, y, x2, y2;
+    double shade;
+    double radius; /* of a dot; 0 for the usual */
+} Datum;
+
+typedef struct Layer Layer;
+struct Layer {
+    Arena *arena;
+    Style style;
+    Datum *data;
+    size_t count;
+    Layer *next;
+};
+
+typedef struct {
+    double at;
+    const char *label;
+} Tick;
+
+typedef struct {
+    const char *title;
+    const Tick *ticks; /* rising; NULL for round numbers */
+    size_t tick_count;
+    bool is_category; /* its ticks are at 0, 1, ..., from the left or the top */
+    bool is_whole;    /* it counts something */
+    bool is_tight;    /* it ends where the data do */
+    bool may_be_log;  /* if the data span orders of magnitude */
+    bool is_hidden;   /* a neighbour's serves */
+} Axis;
+
+typedef struct {
+    Arena *arena;
+    const char *title;
+    Axis x, y;
+    Axis shade; /* the colour bar, which is drawn if a layer needs it */
+    Layer *layers;
+} Panel;
+
+typedef struct {
+    size_t columns;    /* the most panels side by side */
+    double height;     /* of a panel */
+    double row_height; /* instead, for each category of its y axis */
+    bool shares_y;
+} Layout;
+
+typedef struct {
+    Arena *arena;
+    Layout layout;
+    Panel **panels; /* row by row; NULL leaves a gap */
+    size_t count;
+} Figure;
+
+Panel *ams_figure_panel(Figure *figure, const char *title, Axis x, Axis y);
+void ams_figure_gap(Figure *figure);
+
+void ams_panel_shade(Panel *panel, Axis shade);
+
+/* Later layers lie on top. */
+Layer *ams_panel_layer(Panel *panel, Style style);
+
+void ams_layer_add(Layer *layer, Datum datum);
+void ams_layer_point(Layer *layer, double x, double y);
+void ams_layer_span(Layer *layer, double x, double y, double x2, double y2);
+
+/* Appends one <svg> element, which uses no id, script or style sheet. Returns its width. */
+double ams_figure_svg(const Figure *figure, const char *title, Text *out);
+
+#endif

@@ -1,0 +1,205 @@
+/* Draws layers. Marks too close to tell apart are left out, so a file stays small at any size of
+ * table, and still shows every outlier. */
+#include "report/plot/frame.h"
+
+enum { MOST_DOTS = 500, MANY_DOTS = 100, LINE_STRETCHES = 250, DIAMOND = 5 };
+
+static const double LEAST_STRIDE = 1; /* pixels, along a line */
+
+static bool has_two_ends(Mark mark) {
+    return mark == MARK_SEGMENT || mark == MARK_BOX;
+}
+
+static bool is_complete(const Layer *layer, const Datum *datum) {
+    bool has_x = ams_is_drawable(datum->x);
+    bool has_y = ams_is_drawable(datum->y);
+    return (layer->style.mark == MARK_RULE ? has_x != has_y : has_x && has_y) &&
+           ams_is_drawable(datum->x2) && ams_is_drawable(datum->y2) &&
+           ams_is_drawable(datum->shade);
+}
+
+static void measure(Frame *frame, Style style, const Datum *datum) {
+    ams_moments_add(&frame->x_data, ams_is_drawable(datum->x) ? datum->x : NAN);
+    ams_moments_add(&frame->y_data, ams_is_drawable(datum->y) ? datum->y : NAN);
+    if (has_two_ends(style.mark)) {
+        ams_moments_add(&frame->x_data, datum->x2);
+        ams_moments_add(&frame->y_data, datum->y2);
+    }
+    if (style.colour == COLOUR_BY_SHADE) {
+        ams_moments_add(&frame->shade_data, datum->shade);
+    }
+}
+
+void ams_marks_measure(Frame *frame) {
+    for (const Layer *layer = frame->panel->layers; layer; layer = layer->next) {
+        for (size_t i = 0; i < layer->count; i++) {
+            if (is_complete(layer, &layer->data[i])) {
+                measure(frame, layer->style, &layer->data[i]);
+            }
+        }
+    }
+}
+
+/* In pixels, with the shade as a share of the colour bar. An incomplete datum gets a NaN x. */
+static Datum placed(const Frame *frame, const Layer *layer, size_t i) {
+    const Scale *x = &frame->x.scale;
+    const Scale *y = &frame->y.scale;
+    const Scale *shade = &frame->shade.scale;
+    Datum datum = layer->data[i];
+    if (!is_complete(layer, &datum)) {
+        return (Datum){.x = NAN};
+    }
+    Datum at = {ams_scale_place(x, datum.x),
+                ams_scale_place(y, datum.y),
+                ams_scale_place(x, datum.x2),
+                ams_scale_place(y, datum.y2),
+                1 - ams_scale_place(shade, datum.shade) / shade->length,
+                datum.radius};
+    if (layer->style.mark != MARK_RULE) {
+        return at;
+    }
+    return ams_is_drawable(datum.x) ? (Datum){at.x, 0, at.x, .y2 = y->length}
+                                    : (Datum){0, at.y, x->length, .y2 = at.y};
+}
+
+/* Counts the squares of a grid that hold a dot. With `drop`, each keeps only its first. */
+static size_t sift(Arena *arena, const Frame *frame, Datum *dots, size_t count, double side,
+                   bool drop) {
+    size_t across = (size_t)(frame->x.scale.length / side) + 1;
+    size_t down = (size_t)(frame->y.scale.length / side) + 1;
+    bool *is_taken = AMS_NEW(arena, across * down, bool);
+    size_t kept = 0;
+    for (size_t i = 0; is_taken && i < count; i++) {
+        if (!isnan(dots[i].x)) {
+            bool *square =
+                &is_taken[(size_t)(dots[i].y / side) * across + (size_t)(dots[i].x / side)];
+            kept += !*square;
+            dots[i].x = drop && *square ? NAN : dots[i].x;
+            *square = true;
+        }
+    }
+    return kept;
+}
+
+static void thin_dots(Arena *arena, const Frame *frame, Datum *dots, size_t count) {
+    int side = 2;
+    while (sift(arena, frame, dots, count, side, false) > MOST_DOTS) {
+        side++;
+    }
+    sift(arena, frame, dots, count, side, true);
+}
+
+typedef struct {
+    Text *out;
+    bool is_down;
+    Datum last;
+} Pen;
+
+static void draw_to(Pen *pen, Datum to, bool must) {
+    if (isnan(to.x)) {
+        pen->is_down = false;
+    } else if (!pen->is_down || must ||
+               hypot(to.x - pen->last.x, to.y - pen->last.y) >= LEAST_STRIDE) {
+        ams_text_add(pen->out, "%c%s %s", pen->is_down ? 'L' : 'M', ams_pixels(to.x).text,
+                     ams_pixels(to.y).text);
+        *pen = (Pen){pen->out, true, to};
+    }
+}
+
+/* Of each short stretch, only the highest and the lowest point can show. */
+static void draw_line(const Datum *data, size_t count, Text *out) {
+    size_t stretch = count / LINE_STRETCHES + 1;
+    Pen pen = {.out = out};
+    ams_text_add(out, "<path d=\"");
+    for (size_t first = 0; first < count; first += stretch) {
+        size_t end = ams_min_size(first + stretch, count);
+        size_t top = first;
+        size_t bottom = first;
+        for (size_t i = first; i < end; i++) {
+            top = data[i].y < data[top].y ? i : top;
+            bottom = data[i].y > data[bottom].y ? i : bottom;
+        }
+        for (size_t i = first; i < end; i++) {
+            bool is_last = i + 1 == count || isnan(data[i + 1].x);
+            if (i == top || i == bottom || is_last || !pen.is_down || isnan(data[i].x)) {
+                draw_to(&pen, data[i], is_last);
+            }
+        }
+    }
+    ams_text_add(out, "\"/>");
+}
+
+static void draw_mark(Style style, Datum at, double radius, Text *out) {
+    NumberText x = ams_pixels(at.x);
+    NumberText y = ams_pixels(at.y);
+    if (style.mark == MARK_DOT) {
+        ams_text_add(out, "<circle cx=\"%s\" cy=\"%s\" r=\"%s\"", x.text, y.text,
+                     ams_pixels(at.radius > 0 ? at.radius : radius).text);
+    } else if (style.mark == MARK_DIAMOND) {
+        ams_text_add(out, "<path d=\"M%s %sm0 %dl%d %d %d %d %d %dz\"", x.text, y.text, -DIAMOND,
+                     DIAMOND, DIAMOND, -DIAMOND, DIAMOND, -DIAMOND, -DIAMOND);
+    } else if (style.mark == MARK_BOX) { /* by its corners, so that neighbours meet exactly */
+        ams_text_add(out, "<path d=\"M%s %sH%sV%sH%sz\"", x.text, y.text, ams_pixels(at.x2).text,
+                     ams_pixels(at.y2).text, x.text);
+    } else {
+        ams_text_add(out, "<path d=\"M%s %sL%s %s\"", x.text, y.text, ams_pixels(at.x2).text,
+                     ams_pixels(at.y2).text);
+    }
+    if (style.colour == COLOUR_BY_SHADE) {
+        ams_text_add(out, " fill=\"%s\"", ams_shade_code(at.shade).text);
+    }
+    ams_text_add(out, "/>");
+}
+
+static void open_group(Style style, Text *out) {
+    static const struct {
+        const char *name, *paint, *others;
+    } LOOKS[] = {
+        [MARK_DOT] = {"dots", "fill", "fill-opacity=\".8\""},
+        [MARK_DIAMOND] = {"diamonds", "fill", "stroke=\"#fff\""},
+        [MARK_LINE] = {"line", "stroke",
+                       "fill=\"none\" stroke-width=\"1.4\" stroke-linejoin=\"round\""},
+        [MARK_SEGMENT] = {"segments", "stroke", "stroke-width=\"1.1\""},
+        [MARK_BOX] = {"boxes", "fill", "shape-rendering=\"crispEdges\""},
+        [MARK_RULE] = {"rules", "stroke", "stroke-width=\"1\""},
+    };
+    ams_text_add(out, "<g class=\"%s\" %s=\"%s\" %s%s>", LOOKS[style.mark].name,
+                 LOOKS[style.mark].paint, ams_colour_code(style.colour), LOOKS[style.mark].others,
+                 style.is_dashed ? " stroke-dasharray=\"4 3\"" : "");
+}
+
+void ams_marks_draw(const Frame *frame, const Layer *layer, Text *out) {
+    Datum *data = AMS_NEW(out->arena, layer->count, Datum);
+    if (!data || layer->count == 0) {
+        return;
+    }
+    for (size_t i = 0; i < layer->count; i++) {
+        data[i] = placed(frame, layer, i);
+    }
+    if (layer->style.mark == MARK_DOT && layer->count > MOST_DOTS) {
+        thin_dots(out->arena, frame, data, layer->count);
+    }
+    open_group(layer->style, out);
+    if (layer->style.mark == MARK_LINE) {
+        draw_line(data, layer->count, out);
+    }
+    for (size_t i = 0; layer->style.mark != MARK_LINE && i < layer->count; i++) {
+        if (!isnan(data[i].x)) {
+            draw_mark(layer->style, data[i], layer->count > MANY_DOTS ? 2 : 2.8, out);
+        }
+    }
+    ams_text_add(out, "</g>");
+}
+
+void ams_marks_sample(Style style, Text *out) {
+    double middle = AMS_SAMPLE_HEIGHT / 2.0;
+    Datum at = {0, middle, AMS_SAMPLE_WIDTH, .y2 = middle};
+    if (style.mark == MARK_BOX) {
+        at = (Datum){AMS_SAMPLE_WIDTH - AMS_SAMPLE_HEIGHT, 0, at.x2, .y2 = AMS_SAMPLE_HEIGHT};
+    } else if (style.mark == MARK_DOT || style.mark == MARK_DIAMOND) {
+        at.x = AMS_SAMPLE_WIDTH - middle;
+    }
+    open_group(style, out);
+    draw_mark(style, at, 3, out);
+    ams_text_add(out, "</g>");
+}

@@ -1,0 +1,133 @@
+/* From data to pixels, and where the ticks go. */
+#include "report/plot/frame.h"
+
+#include <stdio.h>
+
+enum { MOST_TICKS = 24, LABEL_GAP = 6, ROUND_GAP = 16 };
+
+static const double PADDING = 0.05;    /* of the span, at each end */
+static const double LEAST_PADDING = 6; /* pixels, to clear a mark */
+static const double LOG_FROM = 100;    /* the ratio of the ends */
+static const double ROUNDING = 1e-9;   /* a span below this share of the values is no span */
+
+NumberText ams_pixels(double value) {
+    NumberText number;
+    snprintf(number.text, sizeof number.text, "%.7g", round(10 * value) / 10 + 0.0);
+    return number;
+}
+
+double ams_scale_place(const Scale *scale, double value) {
+    double share =
+        ((scale->is_log ? log10(value) : value) - scale->low) / (scale->high - scale->low);
+    return scale->length * (scale->is_reversed ? 1 - share : share);
+}
+
+static void set_range(Scale *scale, const Axis *axis, Moments data) {
+    for (size_t i = 0; i < axis->tick_count; i++) {
+        ams_moments_add(&data, axis->ticks[i].at - 0.5 * axis->is_category);
+        ams_moments_add(&data, axis->ticks[i].at + 0.5 * axis->is_category);
+    }
+    scale->is_log = axis->may_be_log && data.low > 0 && data.high > LOG_FROM * data.low;
+    double low = scale->is_log ? log10(data.low) : data.low;
+    double high = scale->is_log ? log10(data.high) : data.high;
+    double size = fmax(fabs(low), fabs(high));
+    double padding = (high - low) * fmax(PADDING, LEAST_PADDING / scale->length);
+    if (high - low <= ROUNDING * size || size < 1e-290) {
+        padding = size < 1e-290 || axis->is_whole ? fmax(1, size / 10) : size / 10;
+    } else if (axis->is_tight || axis->is_category) {
+        padding = 0;
+    }
+    scale->low = low - padding;
+    scale->high = high + padding;
+}
+
+/* With the digits that tell it from its neighbours, and a true minus sign. */
+static const char *tick_label(Arena *arena, const Scale *scale, double value, double step) {
+    const char *sign = value < 0 ? "−" : "";
+    double size = fmax(fabs(scale->low), fabs(scale->high));
+    int last_place = (int)floor(log10(step) + ROUNDING);
+    if (scale->is_log || value == 0) {
+        return ams_format(arena, "%g", value + 0.0);
+    }
+    if (size >= 1e7 || size < 1e-4) {
+        return ams_format(arena, "%s%.*e", sign, (int)fmax(0, floor(log10(size)) - last_place),
+                          fabs(value));
+    }
+    return ams_format(arena, "%s%.*f", sign, last_place < 0 ? -last_place : 0, fabs(value));
+}
+
+static void tick_every(Arena *arena, Scale *scale, double step) {
+    double first = ceil(scale->low / step - ROUNDING);
+    scale->tick_count = 0;
+    while (scale->tick_count < MOST_TICKS &&
+           first + (double)scale->tick_count <= scale->high / step + ROUNDING) {
+        double value = (first + (double)scale->tick_count) * step;
+        value = scale->is_log ? pow(10, value) : value;
+        scale->ticks[scale->tick_count++] = (Tick){value, tick_label(arena, scale, value, step)};
+    }
+}
+
+static bool labels_fit(const Scale *scale, bool is_vertical, double gap) {
+    for (size_t i = 1; i < scale->tick_count; i++) {
+        const Tick *pair = &scale->ticks[i - 1];
+        double needed = is_vertical
+                            ? AMS_FONT_SIZE
+                            : (ams_text_width(pair[0].label) + ams_text_width(pair[1].label)) / 2;
+        if (fabs(ams_scale_place(scale, pair[1].at) - ams_scale_place(scale, pair[0].at)) <
+            needed + gap) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Step `rung` of the ladder ..., 0.5, 1, 2, 5, 10, ..., where rung 0 is 1. */
+static double round_step(int rung) {
+    int decade = (int)floor(rung / 3.0);
+    return pow(10, decade) * (double[]){1, 2, 5}[rung - 3 * decade];
+}
+
+/* The finest step whose labels fit. A scale needs two labels to be read, so where a short axis
+ * would be left with one, it keeps the ends of the step before. */
+static void choose_round_ticks(Arena *arena, Scale *scale, bool is_whole, bool is_vertical) {
+    int rung = (int)ceil(3 * log10((scale->high - scale->low) / (MOST_TICKS / 2.0)));
+    rung = is_whole && rung < 0 ? 0 : rung;
+    tick_every(arena, scale, round_step(rung));
+    while (!labels_fit(scale, is_vertical, ROUND_GAP)) {
+        Tick ends[] = {scale->ticks[0], scale->ticks[scale->tick_count - 1]};
+        tick_every(arena, scale, round_step(++rung));
+        if (scale->tick_count < 2) {
+            scale->ticks[0] = ends[0];
+            scale->ticks[1] = ends[1];
+            scale->tick_count = 2;
+            scale->tick_count -= !labels_fit(scale, is_vertical, LABEL_GAP / 2.0);
+            return;
+        }
+    }
+}
+
+/* Categories keep every label that has a line's room; the ruler slants or shortens them. */
+static void take_given_ticks(Scale *scale, const Axis *axis) {
+    double room = scale->length / (double)axis->tick_count;
+    size_t stride = axis->is_category ? (size_t)ceil((AMS_LINE_HEIGHT + 2) / room) : 1;
+    for (size_t i = 0; i < axis->tick_count; i += stride) {
+        scale->ticks[scale->tick_count++] = axis->ticks[i];
+    }
+}
+
+Scale ams_scale_new(Arena *arena, const Axis *axis, Moments data, double length, bool is_vertical) {
+    Scale scale = {.length = length,
+                   .is_reversed = is_vertical && !axis->is_category,
+                   .ticks = AMS_NEW(arena, ams_max_size(MOST_TICKS, axis->tick_count), Tick)};
+    set_range(&scale, axis, data);
+    if (!scale.ticks) {
+        return scale;
+    }
+    if (axis->tick_count > 0) {
+        take_given_ticks(&scale, axis);
+    }
+    if (!axis->is_category && !(scale.tick_count && labels_fit(&scale, is_vertical, LABEL_GAP))) {
+        choose_round_ticks(arena, &scale, axis->is_whole || scale.is_log, is_vertical);
+    }
+    return scale;
+}

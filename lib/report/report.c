@@ -1,0 +1,50 @@
+/* The public functions. */
+#include "io/file.h"
+#include "report/html.h"
+
+#include <string.h>
+
+static ams_status make_page(Job *job, const ams_result *result, char **html) {
+    Drawings drawings;
+    Text out = {.arena = &job->scratch};
+    AMS_TRY(ams_charts_draw(job, result, &drawings));
+    ams_html_page(&out, result, &drawings);
+    return ams_text_export(&out, html);
+}
+
+ams_status ams_report_html(ams_context *ctx, const ams_result *result, char **html) {
+    ams_clear_output(html);
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, result, html));
+    return ams_job_end(&job, make_page(&job, result, html));
+}
+
+static ams_status list_charts(Job *job, const ams_result *result, ams_table *table) {
+    Drawings drawings;
+    AMS_TRY(ams_charts_draw(job, result, &drawings));
+    ams_table_add_columns(table, "chart title caption svg");
+    for (size_t i = 0; i < drawings.count; i++) {
+        ams_table_put_text(table, drawings.items[i].name);
+        ams_table_put_text(table, drawings.items[i].title);
+        ams_table_put_text(table, drawings.items[i].chart->caption);
+        ams_table_put_text(table, drawings.items[i].svg);
+    }
+    return AMS_OK;
+}
+
+ams_status ams_report_charts(ams_context *ctx, const ams_result *result, ams_table **charts) {
+    ams_clear_output(charts);
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, result, charts));
+    ams_table *made = ams_table_create();
+    return ams_table_deliver(&job, made ? list_charts(&job, result, made) : AMS_ERROR_MEMORY, made,
+                             charts);
+}
+
+ams_status ams_text_write(ams_context *ctx, const char *text, const char *path) {
+    Job job;
+    AMS_TRY(AMS_BEGIN(&job, ctx, text, path));
+    Text bytes = {.arena = &job.scratch};
+    ams_text_append(&bytes, text, strlen(text));
+    return ams_job_end(&job, ams_file_write(&job, path, &bytes));
+}
