@@ -13,6 +13,7 @@ static const OptionSpec OPTIONS[] = {
      .low = 0, .high = AMS_MOST_RUNS},
     {"constraints", OPTION_TEXT, .help = AMS_CONSTRAINTS_HELP},
     {"existing", OPTION_TABLE, .help = "Runs that are printed already, for the new ones to add to"},
+    {"embedding", OPTION_SWITCH, "off", .help = "Add the table embedding, a UMAP of the space"},
     {0},
 };
 
@@ -69,6 +70,9 @@ static ams_status build(Job *job, const char *name, const ams_table *table,
     AMS_TRY(make_runs(kind, &plan));
     AMS_TRY(keep_plan(&plan, design));
     AMS_TRY(ams_sheet_make(job, &config, design));
+    if (ams_config_switch(&config, "embedding")) {
+        AMS_TRY(ams_embedding_make(job, &plan.constraints, ams_config_seed(&config), design));
+    }
     return ams_arena_status(&design->arena);
 }
 
@@ -100,6 +104,9 @@ static ams_status summarise(Job *job, const ams_design *design, ams_result *resu
     ams_sheet_describe(job, design, result);
     AMS_TRY(ams_quality_describe(job, design, result));
     ams_space_describe(job, &design->space, result);
+    if (design->embedding.count > 0) {
+        ams_embedding_describe(design, result);
+    }
     return AMS_OK;
 }
 

@@ -3,7 +3,7 @@
 #define AMS_DESIGN_DESIGN_H
 
 #include "base/config.h"
-#include "data/space.h"
+#include "data/constraints/constraints.h"
 
 typedef struct {
     size_t run, replicate, block; /* each counts from 0 */
@@ -21,6 +21,13 @@ typedef struct {
     size_t last_specimen, last_run, last_block; /* the numbers that earlier sheets have used */
 } Sheet;
 
+/* The existing runs, the new ones and then other settings, each with its place on a map. */
+typedef struct {
+    double *settings, *coordinates;
+    size_t existing, runs;
+    size_t count; /* 0 unless it was asked for */
+} Embedding;
+
 struct ams_design {
     Arena arena;
     Space space;
@@ -28,6 +35,7 @@ struct ams_design {
     double *settings; /* the existing ones, then the new runs */
     size_t existing, runs;
     Sheet sheet;
+    Embedding embedding;
     Warnings warnings;
 };
 
@@ -48,6 +56,12 @@ ams_status ams_blocks_assign(Job *job, ams_design *design, Random *random);
 
 /* quality.c: adds the tables "quality", "balance", "pairs" and "aliases". */
 ams_status ams_quality_describe(Job *job, const ams_design *design, ams_result *result);
+
+/* embedding.c */
+ams_status ams_embedding_make(Job *job, const Constraints *constraints, uint64_t seed,
+                              ams_design *design);
+/* Adds the table "embedding". */
+void ams_embedding_describe(const ams_design *design, ams_result *result);
 
 /* aliases.c: puts the overlapping pairs of terms in `table`. */
 typedef struct {

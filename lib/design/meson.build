@@ -9,6 +9,7 @@ library_sources += files(
   'central_composite.c',
   'd_optimal.c',
   'design.c',
+  'embedding.c',
   'factorial.c',
   'features.c',
   'lhs/balance.c',
@@ -24,4 +25,5 @@ library_sources += files(
   'scale.c',
   'sheet.c',
   'surface.c',
+  'umap.c',
 )
