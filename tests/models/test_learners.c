@@ -66,6 +66,14 @@ START_TEST(agrees_with_its_namesake) {
 }
 END_TEST
 
+START_TEST(the_huber_loss_needs_a_penalty) {
+    ams_model *model = NULL;
+    FAILS(ams_model_fit(ctx, "xgb", dataset_of(table_of(STUDY), COLUMNS),
+                        options_of("loss=huber penalty=0"), &model),
+          AMS_ERROR_OPTION, "huber", "'penalty'");
+}
+END_TEST
+
 /* ---- Support vectors ---- */
 
 enum { POINTS = 40 };
@@ -235,6 +243,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, agrees_with_its_namesake, 0, AMS_LENGTH(PEERS));
+    tcase_add_test(tests, the_huber_loss_needs_a_penalty);
     tcase_add_loop_test(tests, support_vectors_are_optimal_with_replicates_and_any_cache, 0, 12);
     tcase_add_test(tests, a_tube_that_holds_every_row_gives_a_constant_that_reloads);
     tcase_add_test(tests, each_gaussian_kernel_agrees_with_exp);

@@ -14,7 +14,7 @@ static const OptionSpec OPTIONS[] = {
     AMS_OPTION_TREES("100", "50 100 200"),
     AMS_OPTION_DEPTH("3", NULL),
     {"learning_rate", OPTION_NUMBER, "0.01", "How fast the draw shifts to the rows that fit badly",
-     1e-6, 10, .tuning = "0.01 0.1 1"},
+     1e-6, 1, .tuning = "0.01 0.1 1"},
     {"loss", OPTION_CHOICE, "exponential",
      "How a row's error, as a share of the largest, is counted",
      .choices = "linear square exponential", .tuning = "linear square exponential"},

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+static const double LEAST_HUBER_PENALTY = 0.1;
+
 static const OptionSpec OPTIONS[] = {
     AMS_OPTION_TREES("100", "100 300 500 800 1200"),
     AMS_OPTION_DEPTH("5", "3 5 7 9 11"),
@@ -38,6 +40,12 @@ static ams_status fit(Job *job, const Training *training, Arena *arena, void **s
     plan.growth.penalty = ams_config_number(config, "penalty");
     plan.growth.min_gain = ams_config_number(config, "min_gain");
     plan.to_newton_steps = ams_config_is(config, "loss", "huber") ? to_huber_steps : NULL;
+    if (plan.to_newton_steps && plan.growth.penalty < LEAST_HUBER_PENALTY) {
+        return AMS_FAIL(job, AMS_ERROR_OPTION,
+                        "the huber loss is flat far from the data, so its steps need a penalty; "
+                        "raise option 'penalty' to %g or more",
+                        LEAST_HUBER_PENALTY);
+    }
     return ams_trees_boost(job, training->shape, &training->samples, &plan, arena, state);
 }
 
