@@ -55,8 +55,8 @@ struct ObliviousGrower {
     Sums *of_row;
     uint32_t *node_of_row;
     Node *nodes;
-    uint32_t *occupied, *touched; /* lists of nodes */
-    size_t occupied_count, visit;
+    uint32_t *listed; /* nodes of the current level */
+    size_t listed_count, visit;
     Total *totals;
     uint32_t *queue;
     Tree tree;
@@ -125,8 +125,7 @@ ams_status ams_oblivious_create(Arena *arena, const Bins *bins, const double *y,
                             .of_row = AMS_NEW(arena, rows, Sums),
                             .node_of_row = AMS_NEW(arena, rows, uint32_t),
                             .nodes = AMS_NEW(arena, most_nodes, Node),
-                            .occupied = AMS_NEW(arena, rows + 1, uint32_t),
-                            .touched = AMS_NEW(arena, rows + 1, uint32_t),
+                            .listed = AMS_NEW(arena, rows, uint32_t),
                             .totals = AMS_NEW(arena, most_nodes, Total),
                             .queue = AMS_NEW(arena, most_nodes, uint32_t),
                             .tree = ams_tree_create(arena, most_nodes)};
@@ -189,38 +188,34 @@ static void weigh_rows(const ObliviousGrower *grower, const Sequence *sequence,
     }
 }
 
-/* Adds a node to the list unless this visit has met it, without a branch. */
-static inline size_t list_once(Node *nodes, uint32_t node, size_t visit, uint32_t *list,
-                               size_t count) {
-    list[count] = node;
-    count += nodes[node].last_visit != visit;
-    nodes[node].last_visit = visit;
-    return count;
-}
-
-/* Lists the nodes that hold rows, and clears their sums. */
-static void list_occupied(ObliviousGrower *grower) {
+/* Lists a level's nodes, or where those outnumber the rows the ones that hold any, and clears their
+ * sums. */
+static void list_nodes(ObliviousGrower *grower) {
+    size_t rows = grower->plan.rows;
+    uint32_t first = (uint32_t)1 << grower->depth;
+    bool are_few = first <= rows;
     size_t visit = ++grower->visit;
-    size_t count = 0;
-    for (size_t i = 0; i < grower->plan.rows; i++) {
-        count = list_once(grower->nodes, grower->node_of_row[i], visit, grower->occupied, count);
+    grower->listed_count = 0;
+    for (uint32_t i = 0; i < (are_few ? first : rows); i++) {
+        uint32_t number = are_few ? first + i : grower->node_of_row[i];
+        Node *node = &grower->nodes[number];
+        grower->listed[grower->listed_count] = number;
+        grower->listed_count += node->last_visit != visit;
+        node->last_visit = visit;
+        node->all = (Sums){0};
     }
-    for (size_t k = 0; k < count; k++) {
-        grower->nodes[grower->occupied[k]].all = (Sums){0};
-    }
-    grower->occupied_count = count;
 }
 
 /* Returns the match of the level with no further cut. */
 static Match start_level(ObliviousGrower *grower) {
-    list_occupied(grower);
+    list_nodes(grower);
     for (size_t i = 0; i < grower->plan.rows; i++) {
         Node *node = &grower->nodes[grower->node_of_row[i]];
         node->all = plus(node->all, grower->of_row[i]);
     }
     Match level = {0};
-    for (size_t k = 0; k < grower->occupied_count; k++) {
-        Node *node = &grower->nodes[grower->occupied[k]];
+    for (size_t k = 0; k < grower->listed_count; k++) {
+        Node *node = &grower->nodes[grower->listed[k]];
         node->uncut = with_leaf((Match){0}, node->all, (float)grower->plan.penalty);
         level = (Match){level.product + node->uncut.product, level.square + node->uncut.square};
     }
@@ -228,26 +223,28 @@ static Match start_level(ObliviousGrower *grower) {
 }
 
 static void start_sweep(const ObliviousGrower *grower) {
-    for (size_t k = 0; k < grower->occupied_count; k++) {
-        Node *node = &grower->nodes[grower->occupied[k]];
+    for (size_t k = 0; k < grower->listed_count; k++) {
+        Node *node = &grower->nodes[grower->listed[k]];
         node->passed = (Sums){0};
         node->cut = node->uncut;
     }
 }
 
-/* Moves some rows across the cut, and updates the level's match for the nodes that hold them. */
-static Match pass_rows(ObliviousGrower *grower, const uint32_t *rows, size_t count, Match level) {
+/* Moves some rows across the cut, and updates the level's match for each node, or for each row's if
+ * that is quicker. */
+static Match pass_rows(const ObliviousGrower *grower, const uint32_t *rows, size_t count,
+                       Match level) {
     Node *nodes = grower->nodes;
-    float penalty = (float)grower->plan.penalty;
-    size_t visit = ++grower->visit;
-    size_t touched = 0;
+    const uint32_t *node_of_row = grower->node_of_row;
+    const Sums *of_row = grower->of_row;
     for (size_t i = 0; i < count; i++) {
-        uint32_t node = grower->node_of_row[rows[i]];
-        nodes[node].passed = plus(nodes[node].passed, grower->of_row[rows[i]]);
-        touched = list_once(nodes, node, visit, grower->touched, touched);
+        Node *node = &nodes[node_of_row[rows[i]]];
+        node->passed = plus(node->passed, of_row[rows[i]]);
     }
-    for (size_t k = 0; k < touched; k++) {
-        Node *node = &nodes[grower->touched[k]];
+    float penalty = (float)grower->plan.penalty;
+    bool by_row = count < grower->listed_count;
+    for (size_t k = 0; k < ams_min_size(count, grower->listed_count); k++) {
+        Node *node = &nodes[by_row ? node_of_row[rows[k]] : grower->listed[k]];
         Match cut = with_leaf(with_leaf((Match){0}, node->passed, penalty),
                               minus(node->all, node->passed), penalty);
         level.product += cut.product - node->cut.product;
@@ -265,9 +262,10 @@ static double quick_normal(Random *random) {
 }
 
 /* A number is cut above each of its bins but the last; a category, as each label against the rest.
- */
-static void sweep(ObliviousGrower *grower, const Sequence *sequence, size_t input, Match uncut,
-                  double noise, Random *random, Level *best) {
+ * Inlined into its callers, it would run short of registers. */
+static __attribute__((noinline)) void sweep(ObliviousGrower *grower, const Sequence *sequence,
+                                            size_t input, Match uncut, double noise, Random *random,
+                                            Level *best) {
     const uint32_t *start = sequence->bin_start;
     size_t labels = grower->bins->shape->label_counts[input];
     uint32_t first = (uint32_t)grower->bins->first[input];
@@ -332,7 +330,7 @@ static void find_leaves(ObliviousGrower *grower, const Sequence *sequence) {
     for (size_t d = 0; d < grower->depth; d++) {
         descend(grower, sequence, &grower->levels[d]);
     }
-    list_occupied(grower);
+    list_nodes(grower);
 }
 
 static void step_supporting_models(ObliviousGrower *grower, const Sequence *sequence) {
@@ -354,7 +352,7 @@ static double value_of(const ObliviousGrower *grower, uint32_t leaf) {
     return grower->plan.learning_rate * total.sum / (total.weight + grower->plan.penalty);
 }
 
-/* Fills the totals of the leaves, and marks the nodes above them with a weight. */
+/* Fills the totals of the leaves, and the weights of the nodes above them. */
 static void step_model(ObliviousGrower *grower) {
     find_leaves(grower, &grower->sequences[grower->plan.sequences - 1]);
     for (size_t i = 0; i < grower->plan.rows; i++) {
@@ -364,9 +362,10 @@ static void step_model(ObliviousGrower *grower) {
     for (size_t i = 0; i < grower->plan.rows; i++) {
         grower->residuals[i] -= value_of(grower, grower->node_of_row[i]);
     }
-    for (size_t k = 0; k < grower->occupied_count; k++) {
-        for (uint32_t above = grower->occupied[k] / 2; above > 0; above /= 2) {
-            grower->totals[above].weight = 1;
+    for (size_t k = 0; k < grower->listed_count; k++) {
+        uint32_t leaf = grower->listed[k];
+        for (uint32_t above = leaf / 2; above > 0; above /= 2) {
+            grower->totals[above].weight += grower->totals[leaf].weight;
         }
     }
 }
