@@ -29,6 +29,7 @@ subdir('models')
 subdir('validate')
 subdir('explain')
 subdir('decide')
+subdir('decide/suggest')
 subdir('study')
 
 version_script = meson.current_source_dir() / 'amsurrogate.map'

@@ -2,6 +2,7 @@
 #include "base/config.h"
 #include "base/result.h"
 #include "data/dataset.h"
+#include "decide/suggest/suggest.h"
 #include "design/design.h"
 #include "explain/explainer.h"
 #include "io/read.h"
@@ -14,7 +15,7 @@
 static const Action *const ACTIONS[] = {
     &ams_read_action,    &ams_design_action,   &ams_tensile_action, &ams_dataset_action,
     &ams_taguchi_action, &ams_fit_action,      &ams_compare_action, &ams_predict_action,
-    &ams_explain_action, &ams_optimize_action, &ams_study_action,
+    &ams_explain_action, &ams_optimize_action, &ams_suggest_action, &ams_study_action,
 };
 
 static const Action *find_action(const char *name) {
