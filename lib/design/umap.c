@@ -16,8 +16,8 @@ enum {
 };
 
 /* Points d apart on the map have the likeness 1 / (1 + A d^2B). These are the least-squares fit to
- * a likeness of 1 up to the least distance, and exp(0.1 - d) beyond. */
-static const double CURVE_A = 1.577, CURVE_B = 0.895;
+ * a likeness of 1 up to the least distance, and exp(0.5 - d) beyond. */
+static const double CURVE_A = 0.583, CURVE_B = 1.334;
 static const double LARGEST_MOVE = 4;
 static const double START_SPAN = 10;
 

@@ -1,5 +1,5 @@
-/* Uniform manifold approximation and projection (McInnes, Healy and Melville, 2018), with the
- * customary 15 neighbours and least distance of 0.1. */
+/* Uniform manifold approximation and projection (McInnes, Healy and Melville, 2018), with 15
+ * neighbours and a least distance of 0.5, which leaves room to see the runs. */
 #ifndef AMS_DESIGN_UMAP_H
 #define AMS_DESIGN_UMAP_H
 

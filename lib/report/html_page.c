@@ -6,23 +6,31 @@
 typedef struct {
     const char *heading;
     const char *items; /* tables by name, charts as @name, and !warnings */
+    bool (*is_wanted)(const ams_result *result); /* NULL if it always is */
 } Section;
 
+/* Without replicates, a ratio only restates the mean, and would pad a study's page. */
+static bool wants_ratios(const ams_result *result) {
+    return !ams_result_table(result, "summary") ||
+           ams_table_rows(ams_result_table(result, "variation")) > 0;
+}
+
 static const Section SECTIONS[] = {
-    {"Recommended settings", "settings nearest_misses"},
-    {"Checks", "!warnings targets factors dependence dropped failed unmatched"},
-    {"Quality of the design", "quality @pair_plot @coverage"},
-    {"Tensile curves", "specimens replicates channels @curves @curve"},
+    {"Recommended settings", .items = "settings nearest_misses"},
+    {"Checks", .items = "!warnings targets factors dependence dropped failed unmatched"},
+    {"Quality of the design", .items = "quality @pair_plot @coverage"},
+    {"Tensile curves", .items = "specimens replicates channels @curves @curve"},
     {"Main effects and analysis of variance",
-     "@main_effects @interaction anova_mean anova_fit variation @residuals"},
-    {"Signal-to-noise ratios", "ranks best @main_effects_sn anova_sn @residuals_sn"},
-    {"Comparison of models", "scores @comparison overall tests @parity"},
+     .items = "@main_effects @interaction anova_mean anova_fit variation @residuals"},
+    {"Signal-to-noise ratios", .items = "ranks best @main_effects_sn anova_sn @residuals_sn",
+     wants_ratios},
+    {"Comparison of models", .items = "scores @comparison overall tests @parity"},
     {"The fitted model",
-     "equation members tuned @learning @convergence @tuning @gate_means @gate_rows"},
-    {"What drives the predictions", "@shap_bars @shap_swarm @sobol @pair_strength"},
-    {"Response maps", "@effects @response_map"},
-    {"Trade-offs", "goals @pareto pareto"},
-    {"What to test next", "next_runs"},
+     .items = "equation members tuned @learning @convergence @tuning @gate_means @gate_rows"},
+    {"What drives the predictions", .items = "@shap_bars @shap_swarm @sobol @pair_strength"},
+    {"Response maps", .items = "@effects @response_map"},
+    {"Trade-offs", .items = "goals @pareto pareto"},
+    {"What to test next", .items = "next_runs"},
 };
 
 /* By the main table's name. */
@@ -58,7 +66,7 @@ static const char STYLE[] =
     "figcaption{font-weight:bold;padding-right:8px}\n"
     "svg{display:block;max-width:100%;height:auto}\n"
     "@page{size:A4;margin:15mm 14mm}\n"
-    "@media print{body{margin:0 auto;padding:0}h2,.title{break-after:avoid}"
+    "@media print{body{margin:0 auto;padding:0;orphans:1;widows:1}h2,.title{break-after:avoid}"
     "figure,tr,li{break-inside:avoid}}\n";
 
 typedef struct {
@@ -156,7 +164,9 @@ void ams_html_page(Text *out, const ams_result *result, const Drawings *drawings
                  title, STYLE, title);
     add_table(&page, &result->tables[0], out);
     for (size_t s = 0; s < AMS_LENGTH(SECTIONS); s++) {
-        add_section(&page, &SECTIONS[s], out);
+        if (!SECTIONS[s].is_wanted || SECTIONS[s].is_wanted(result)) {
+            add_section(&page, &SECTIONS[s], out);
+        }
     }
     add_other_tables(&page, out);
     Text method = {.arena = out->arena};

@@ -21,10 +21,14 @@ void ams_html_warnings(Text *out, const ams_result *result) {
     }
 }
 
+static const char *value_of(Rows method, const char *item) {
+    return ams_rows_label(ams_rows_where(method, "item", item), 0, "value");
+}
+
 /* Adds the item between two phrases, if the table has it. */
 static void add_item(Text *out, Rows method, const char *before, const char *item,
                      const char *after) {
-    const char *value = ams_rows_label(ams_rows_where(method, "item", item), 0, "value");
+    const char *value = value_of(method, item);
     if (*value) {
         ams_text_add(out, "%s%s%s", before, ams_escape(out->arena, value), after);
     }
@@ -32,7 +36,8 @@ static void add_item(Text *out, Rows method, const char *before, const char *ite
 
 void ams_html_method(Text *out, const ams_result *result) {
     Rows method = ams_rows_of(out->arena, result, "method");
-    double level = ams_rows_number(ams_rows_where(method, "item", "level"), 0, "value");
+    double level = NAN;
+    ams_number_parse(value_of(method, "level"), &level);
     ams_text_add(out, "<p>Made by libamsurrogate %s", ams_version());
     add_item(out, method, ", with seed ", "seed", "");
     add_item(out, method, ", from data with the hash <code>", "data_hash", "</code>");

@@ -2,13 +2,15 @@
  * blocks of columns. */
 #include "report/html.h"
 
+#include <string.h>
+
 enum { MOST_ROWS = 500, MOST_TURNED = 5, PADDING = 12, WIDEST_CELL = 110, WIDEST_HEADING = 64 };
 
 /* A column as it is shown, escaped: cells[0] is its name. */
 typedef struct {
     const char **cells;
     double width;
-    bool is_numeric;
+    bool is_numeric, is_empty;
 } Field;
 
 typedef struct {
@@ -25,44 +27,64 @@ static const char *cell_text(Arena *arena, const Column *column, size_t row) {
     return ams_copy_text(arena, ams_number_readable(column->numbers[row]).text);
 }
 
-/* Whether the two columns after this one are its interval. */
-static bool has_interval(Arena *arena, const ams_table *table, size_t j) {
-    const char *name = table->columns[j].name;
-    return ams_table_find(table, ams_format(arena, "%s_lo", name)) == j + 1 &&
-           ams_table_find(table, ams_format(arena, "%s_hi", name)) == j + 2;
+static bool is_followed_by(Arena *arena, const ams_table *table, size_t j, size_t step,
+                           const char *ending) {
+    return ams_table_find(table, ams_format(arena, "%s%s", table->columns[j].name, ending)) ==
+           j + step;
 }
 
-/* Escaped, and free to break wherever it must to keep within `width`. */
-static const char *breakable(Arena *arena, const char *text, double width) {
+/* How many of the next columns go in this one's cells: its interval's two, or its deviation. */
+static size_t count_companions(Arena *arena, const ams_table *table, size_t j) {
+    if (is_followed_by(arena, table, j, 1, "_lo") && is_followed_by(arena, table, j, 2, "_hi")) {
+        return 2;
+    }
+    return is_followed_by(arena, table, j, 1, "_sd");
+}
+
+static const char *companion_text(Arena *arena, const Column *column, size_t companions,
+                                  size_t row) {
+    const char *first = companions > 0 ? cell_text(arena, column + 1, row) : "";
+    if (!*first) {
+        return "";
+    }
+    return companions == 1
+               ? ams_format(arena, "± %s", first)
+               : ams_format(arena, "%s to %s", first, cell_text(arena, column + 2, row));
+}
+
+/* Escapes a text, and lets it break within a word where it must to keep narrow; a heading also
+ * after any underscore. Raises `width` to what it then needs. */
+static const char *breakable(Arena *arena, const char *text, bool is_heading, double *width) {
     Text markup = {.arena = arena};
     while (*text) {
-        const char *end = ams_line_end(text, width);
-        const char *piece = ams_format(arena, "%.*s", (int)(end - text), text);
+        size_t length =
+            (size_t)(ams_line_end(text, is_heading ? WIDEST_HEADING : WIDEST_CELL) - text);
+        length = is_heading ? ams_min_size(length, strcspn(text, "_") + 1) : length;
+        const char *piece = ams_format(arena, "%.*s", (int)length, text);
+        *width = fmax(*width, ams_text_width(piece));
+        text += length;
         ams_text_add(&markup, "%s%s", ams_escape(arena, piece),
-                     *end && end[-1] != ' ' ? "<wbr>" : "");
-        text = end;
+                     *text && text[-1] != ' ' ? "<wbr>" : "");
     }
     return ams_text_string(&markup);
 }
 
-/* Its width is 0 if all its cells are empty. */
-static Field field_of(Arena *arena, const Column *column, bool with_interval, size_t rows) {
-    Field field = {AMS_NEW(arena, rows + 1, const char *), 0, column->label_count == 0};
-    for (size_t row = 0; field.cells && row < rows; row++) {
-        const char *text = cell_text(arena, column, row);
-        field.width = fmax(field.width, fmin(WIDEST_CELL, ams_text_width(text)));
-        field.cells[row + 1] = breakable(arena, text, WIDEST_CELL);
-        if (with_interval && !isnan(column[1].numbers[row])) {
-            const char *bounds = ams_format(arena, "%s to %s", cell_text(arena, column + 1, row),
-                                            cell_text(arena, column + 2, row));
-            field.width = fmax(field.width, ams_text_width(bounds));
-            field.cells[row + 1] = ams_format(arena, "%s<small>%s</small>", field.cells[row + 1],
-                                              ams_escape(arena, bounds));
-        }
+static Field field_of(Arena *arena, const Column *column, size_t companions, size_t rows) {
+    Field field = {AMS_NEW(arena, rows + 1, const char *), 0, column->label_count == 0, true};
+    if (!field.cells) {
+        return field;
     }
-    if (field.cells) {
-        field.cells[0] = breakable(arena, column->name, WIDEST_HEADING);
+    field.cells[0] = breakable(arena, column->name, true, &field.width);
+    for (size_t row = 0; row < rows; row++) {
+        const char *cell = breakable(arena, cell_text(arena, column, row), false, &field.width);
+        const char *small = companion_text(arena, column, companions, row);
+        field.width = fmax(field.width, ams_text_width(small));
+        field.is_empty &= !*cell && !*small;
+        field.cells[row + 1] =
+            *small ? ams_format(arena, "%s<small>%s</small>", cell, ams_escape(arena, small))
+                   : cell;
     }
+    field.width += PADDING;
     return field;
 }
 
@@ -73,14 +95,12 @@ static Listing list_table(Arena *arena, const ResultTable *entry) {
                        ams_min_size(table->rows, MOST_ROWS)};
     bool keeps_empty = ams_is_one_of(entry->name, "runs|next_runs");
     for (size_t j = 0; listing.fields && j + entry->detail_columns < table->column_count; j++) {
-        bool with_interval = has_interval(arena, table, j);
-        Field field = field_of(arena, &table->columns[j], with_interval, listing.rows);
-        if (field.width > 0 || keeps_empty) {
-            double name = fmin(WIDEST_HEADING, ams_text_width(table->columns[j].name));
-            field.width = PADDING + fmax(field.width, name);
+        size_t companions = count_companions(arena, table, j);
+        Field field = field_of(arena, &table->columns[j], companions, listing.rows);
+        if (!field.is_empty || keeps_empty) {
             listing.fields[listing.count++] = field;
         }
-        j += with_interval ? 2 : 0;
+        j += companions;
     }
     return listing;
 }
@@ -153,7 +173,7 @@ void ams_html_table(Text *out, const ResultTable *entry) {
     Listing listing = list_table(out->arena, entry);
     ams_text_add(out, "<p class=\"title\"><b>%s</b>: %s</p>\n", ams_escape(out->arena, entry->name),
                  ams_escape(out->arena, entry->title));
-    if (listing.count == 0 || out->arena->failed) {
+    if (listing.count == 0 || listing.rows == 0 || out->arena->failed) {
         ams_text_add(out, "<p>None.</p>\n");
         return;
     }

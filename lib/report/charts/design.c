@@ -1,7 +1,7 @@
 /* How a design's runs cover their space. */
 #include "report/charts/chart.h"
 
-enum { MOST_FACTORS = 8, MOST_RUNS = 2000, MATRIX_HEIGHT = 480, TALLEST = 220, MAP_BINS = 28 };
+enum { MOST_FACTORS = 8, MOST_RUNS = 2000, MATRIX_HEIGHT = 480, TALLEST = 220, MAP_BINS = 40 };
 
 static const double LEAST_RADIUS = 2, LARGEST_RADIUS = 5;
 
@@ -69,7 +69,7 @@ static void draw_density(Panel *panel, Rows points, const char *x, const char *y
         counts[bin_of(ams_rows_number(points, i, x), across)]
               [bin_of(ams_rows_number(points, i, y), up)]++;
     }
-    ams_panel_shade(panel, (Axis){"settings in the square", .is_whole = true});
+    ams_panel_shade(panel, (Axis){"settings in the square", .is_whole = true}, RAMP_BLUES);
     Layer *squares = ams_panel_layer(panel, (Style){MARK_BOX, .colour = COLOUR_BY_SHADE});
     for (size_t a = 0; a < MAP_BINS; a++) {
         for (size_t b = 0; b < MAP_BINS; b++) {

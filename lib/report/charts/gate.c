@@ -28,7 +28,7 @@ static void draw_rows(Figure *figure, Rows rows, const ams_result *result) {
     size_t channels = ams_table_columns(rows.table) - 1;
     Panel *panel =
         ams_figure_panel(figure, NULL, CHANNEL, (Axis){"row", .is_whole = true, .is_tight = true});
-    ams_panel_shade(panel, (Axis){.title = "weight"});
+    ams_panel_shade(panel, (Axis){.title = "weight"}, RAMP_VIRIDIS);
     Layer *cells = ams_panel_layer(panel, (Style){MARK_BOX, .colour = COLOUR_BY_SHADE});
     for (size_t i = 0; i < rows.count && i * channels < MOST_CELLS; i++) {
         double row = ams_rows_number(rows, i, "row");

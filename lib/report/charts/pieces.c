@@ -89,6 +89,9 @@ void ams_plot_rule(Panel *panel, const char *name, double x, double y) {
 void ams_plot_bars(Panel *panel, Style style, Rows rows, const char *column, double from,
                    double to) {
     Layer *bars = ams_panel_layer(panel, style);
+    if (panel) {
+        panel->x.has_base = true;
+    }
     for (size_t i = 0; i < rows.count; i++) {
         double top = (double)i - 0.5;
         ams_layer_span(bars, 0, top + from, ams_rows_number(rows, i, column), top + to);

@@ -93,7 +93,7 @@ static void draw_map(Figure *figure, Rows cells, const ams_result *result) {
     Side x = side_of(cells, "x", ams_rows_label(cells, 0, "factor_x"));
     Side y = side_of(cells, "y", ams_rows_label(cells, 0, "factor_y"));
     Panel *panel = ams_figure_panel(figure, NULL, x.axis, y.axis);
-    ams_panel_shade(panel, (Axis){.title = ams_rows_label(cells, 0, "target")});
+    ams_panel_shade(panel, (Axis){.title = ams_rows_label(cells, 0, "target")}, RAMP_VIRIDIS);
     Layer *layer = ams_panel_layer(panel, (Style){MARK_BOX, .colour = COLOUR_BY_SHADE});
     for (size_t i = 0; !figure->arena->failed && i < cells.count; i++) {
         ams_layer_add(layer, (Datum){cell_edge(&x, i, -1), cell_edge(&y, i, -1),

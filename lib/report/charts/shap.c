@@ -68,7 +68,8 @@ static void draw_strip(const Swarm *swarm, const char *factor, double middle) {
     }
     spread(dots, count, swarm->span);
     bool is_ordered = range.count == count && range.high > range.low;
-    Style plain = {MARK_DOT, COLOUR_GREY, .name = swarm->settings.count ? "no low or high" : NULL};
+    Style plain = {MARK_DOT, COLOUR_GREY,
+                   .name = swarm->settings.count && range.count < count ? "a category" : NULL};
     Layer *layer = ams_panel_layer(
         swarm->panel, is_ordered ? (Style){MARK_DOT, .colour = COLOUR_BY_SHADE} : plain);
     for (size_t i = 0; i < count; i++) {
@@ -88,7 +89,8 @@ static void draw_swarm(Figure *figure, Rows rows, const ams_result *result) {
     Axis x = {.title = ams_format(figure->arena, "SHAP value, in %s", rows.key)};
     Swarm swarm = {ams_figure_panel(figure, NULL, x, ams_axis_of_labels(factors, "factor", NULL)),
                    rows, .settings = ams_rows_of(figure->arena, result, "explained")};
-    ams_panel_shade(swarm.panel, (Axis){"setting", ENDS, .tick_count = AMS_LENGTH(ENDS)});
+    ams_panel_shade(swarm.panel, (Axis){"setting", ENDS, .tick_count = AMS_LENGTH(ENDS)},
+                    RAMP_VIRIDIS);
     ams_plot_rule(swarm.panel, NULL, 0, NAN);
     for (size_t j = 0; j < factors.count; j++) {
         const char *column =

@@ -125,8 +125,8 @@ static void draw_histogram(Figure *figure, Rows rows, Axis residual) {
             counts[ams_min_size((size_t)place, bins - 1)]++;
         }
     }
-    Panel *panel =
-        ams_figure_panel(figure, NULL, residual, (Axis){.title = "count", .is_whole = true});
+    Panel *panel = ams_figure_panel(figure, NULL, residual,
+                                    (Axis){.title = "count", .is_whole = true, .has_base = true});
     Layer *bars = ams_panel_layer(panel, (Style){MARK_BOX, .colour = COLOUR_BLUE});
     for (size_t k = 0; k < bins; k++) {
         double left = span.low + width * (double)k;

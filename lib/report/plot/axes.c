@@ -3,7 +3,6 @@
 
 enum { TICK = 4, GAP = 3, BAR_WIDTH = 10, BAR_STEPS = 32, LONGEST_SLANTED = 110 };
 
-static const double SLANT = 0.7071;                   /* the sine and cosine of 45 degrees */
 static const double TO_MIDDLE = 0.35 * AMS_FONT_SIZE; /* from the baseline */
 
 static double widest_label(const Scale *scale) {
@@ -14,15 +13,32 @@ static double widest_label(const Scale *scale) {
     return widest;
 }
 
+static double radians(int degrees) {
+    return degrees * M_PI / 180;
+}
+
+/* Whether each label, slanted down to the left of its tick, stays within the room. */
+static bool slant_fits(const Scale *scale, int degrees, double room) {
+    for (size_t i = 0; i < scale->tick_count; i++) {
+        double reach = ams_text_width(scale->ticks[i].label) * cos(radians(degrees));
+        if (reach + TICK > room + ams_scale_place(scale, scale->ticks[i].at)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void slant_labels(Arena *arena, Ruler *ruler, double room) {
     Scale *scale = &ruler->scale;
     for (size_t i = 0; i < scale->tick_count; i++) {
-        Tick *tick = &scale->ticks[i];
-        double reach = room + ams_scale_place(scale, tick->at) - TICK;
-        tick->label = ams_elide(arena, tick->label, fmin(LONGEST_SLANTED, reach / SLANT));
+        scale->ticks[i].label = ams_elide(arena, scale->ticks[i].label, LONGEST_SLANTED);
     }
-    ruler->is_slanted = true;
-    ruler->depth = TICK + GAP + SLANT * (widest_label(scale) + AMS_FONT_SIZE);
+    ruler->slant = 45;
+    while (ruler->slant < 90 && !slant_fits(scale, ruler->slant, room)) {
+        ruler->slant += 15;
+    }
+    double angle = radians(ruler->slant);
+    ruler->depth = TICK + GAP + widest_label(scale) * sin(angle) + AMS_FONT_SIZE * cos(angle);
 }
 
 Ruler ams_ruler_x(Arena *arena, const Axis *axis, Moments data, double width, double room) {
@@ -104,13 +120,15 @@ static void draw_lines(const Frame *frame, Text *out) {
 
 static void draw_x_labels(const Ruler *ruler, double top, Text *out) {
     const Scale *scale = &ruler->scale;
-    ams_text_add(out, "<g class=\"x\" text-anchor=\"%s\">", ruler->is_slanted ? "end" : "middle");
+    ams_text_add(out, "<g class=\"x\" text-anchor=\"%s\">", ruler->slant ? "end" : "middle");
     for (size_t i = 0; ruler->depth > 0 && i < scale->tick_count; i++) {
         const Tick *tick = &scale->ticks[i];
         double x = ams_scale_place(scale, tick->at);
         double overhang = ams_text_width(tick->label) / 2 - fmin(x, scale->length - x);
-        if (ruler->is_slanted) {
-            add_label(out, x + GAP, top + TICK + SLANT * AMS_FONT_SIZE, 45, tick->label);
+        if (ruler->slant) {
+            double angle = radians(ruler->slant);
+            add_label(out, x + TO_MIDDLE * sin(angle),
+                      top + TICK + GAP + 2 * TO_MIDDLE * cos(angle), ruler->slant, tick->label);
         } else { /* a label at the very end moves in, clear of the next panel's */
             x -= copysign(fmax(0, overhang - AMS_PLOT_MARGIN + 1), x - scale->length / 2);
             add_label(out, x, top + TICK + AMS_FONT_SIZE + 1, 0, tick->label);
@@ -129,7 +147,7 @@ static void draw_y_labels(const Ruler *ruler, const char *name, double x, Text *
     ams_text_add(out, "</g>");
 }
 
-static void draw_colour_bar(const Ruler *ruler, double right, Text *out) {
+static void draw_colour_bar(const Ruler *ruler, Ramp ramp, double right, Text *out) {
     double height = ruler->scale.length;
     ams_text_add(out, "<g class=\"bar\" shape-rendering=\"crispEdges\">");
     for (int step = 0; step < BAR_STEPS; step++) { /* each covers the lower part of the last */
@@ -137,7 +155,7 @@ static void draw_colour_bar(const Ruler *ruler, double right, Text *out) {
         ams_text_add(out, "<rect x=\"%s\" y=\"%s\" width=\"%d\" height=\"%s\" fill=\"%s\"/>",
                      ams_pixels(right - BAR_WIDTH).text, ams_pixels(top).text, BAR_WIDTH,
                      ams_pixels(height - top).text,
-                     ams_shade_code(1 - (step + 0.5) / BAR_STEPS).text);
+                     ams_shade_code(ramp, 1 - (step + 0.5) / BAR_STEPS).text);
     }
     ams_text_add(out, "</g><path stroke=\"#777\" d=\"M0 0");
     add_strokes(out, &ruler->scale, true, right, right + TICK);
@@ -155,7 +173,7 @@ void ams_axes_draw(const Frame *frame, Text *out) {
     add_title(out, &frame->x.title, width / 2, height + frame->x.depth + GAP, false);
     add_title(out, &frame->y.title, height / 2, -ams_ruler_reach(&frame->y), true);
     if (frame->shade.depth > 0) {
-        draw_colour_bar(&frame->shade, width + AMS_BAR_ROOM, out);
+        draw_colour_bar(&frame->shade, frame->panel->ramp, width + AMS_BAR_ROOM, out);
     }
     ams_text_add(out, "<g class=\"title\" font-weight=\"bold\">");
     add_title(out, &frame->title, width / 2, -GAP - AMS_LINE_HEIGHT * (double)frame->title.count,

@@ -8,18 +8,20 @@ const char *ams_colour_code(Colour colour) {
     return CODES[colour];
 }
 
-/* Points along viridis, whose lightness rises steadily, so that it also reads in grey. */
-NumberText ams_shade_code(double share) {
-    static const double STOPS[][3] = {{68, 1, 84},    {71, 45, 123},  {59, 82, 139},
-                                      {44, 114, 142}, {33, 145, 140}, {40, 174, 128},
-                                      {94, 201, 98},  {173, 220, 48}, {253, 231, 37}};
-    size_t steps = AMS_LENGTH(STOPS) - 1;
+/* The lightness of each ramp changes steadily, so it also reads in grey. */
+NumberText ams_shade_code(Ramp ramp, double share) {
+    static const double VIRIDIS[][3] = {{68, 1, 84},    {71, 45, 123},  {59, 82, 139},
+                                        {44, 114, 142}, {33, 145, 140}, {40, 174, 128},
+                                        {94, 201, 98},  {173, 220, 48}, {253, 231, 37}};
+    static const double BLUES[][3] = {{214, 230, 244}, {60, 140, 200}};
+    const double(*stops)[3] = ramp == RAMP_BLUES ? BLUES : VIRIDIS;
+    size_t steps = (ramp == RAMP_BLUES ? AMS_LENGTH(BLUES) : AMS_LENGTH(VIRIDIS)) - 1;
     double place = fmin(fmax(share, 0), 1) * (double)steps;
     size_t below = ams_min_size((size_t)place, steps - 1);
     unsigned long code = 0;
     for (size_t k = 0; k < 3; k++) {
-        double rise = STOPS[below + 1][k] - STOPS[below][k];
-        code = code << 8 | (unsigned long)lround(STOPS[below][k] + (place - (double)below) * rise);
+        double rise = stops[below + 1][k] - stops[below][k];
+        code = code << 8 | (unsigned long)lround(stops[below][k] + (place - (double)below) * rise);
     }
     NumberText text;
     snprintf(text.text, sizeof text.text, "#%06lx", code);

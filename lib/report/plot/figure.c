@@ -19,9 +19,10 @@ void ams_figure_gap(Figure *figure) {
     place(figure, NULL);
 }
 
-void ams_panel_shade(Panel *panel, Axis shade) {
+void ams_panel_shade(Panel *panel, Axis shade, Ramp ramp) {
     if (panel) {
         panel->shade = shade;
+        panel->ramp = ramp;
     }
 }
 

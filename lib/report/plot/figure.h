@@ -24,6 +24,11 @@ typedef enum {
 } Colour;
 
 typedef enum {
+    RAMP_VIRIDIS,
+    RAMP_BLUES /* pale, to lie under other marks */
+} Ramp;
+
+typedef enum {
     MARK_DOT,
     MARK_DIAMOND, /* larger and outlined, for a point that must stand out */
     MARK_LINE,    /* through the data in turn; a NaN breaks it */
@@ -66,6 +71,7 @@ typedef struct {
     bool is_category; /* its ticks are at 0, 1, ..., from the left or the top */
     bool is_whole;    /* it counts something */
     bool is_tight;    /* it ends where the data do */
+    bool has_base;    /* bars stand on its zero */
     bool may_be_log;  /* if the data span orders of magnitude */
     bool is_hidden;   /* a neighbour's serves */
 } Axis;
@@ -75,6 +81,7 @@ typedef struct {
     const char *title;
     Axis x, y;
     Axis shade; /* the colour bar, which is drawn if a layer needs it */
+    Ramp ramp;
     Layer *layers;
 } Panel;
 
@@ -95,7 +102,7 @@ typedef struct {
 Panel *ams_figure_panel(Figure *figure, const char *title, Axis x, Axis y);
 void ams_figure_gap(Figure *figure);
 
-void ams_panel_shade(Panel *panel, Axis shade);
+void ams_panel_shade(Panel *panel, Axis shade, Ramp ramp);
 
 /* Later layers lie on top. */
 Layer *ams_panel_layer(Panel *panel, Style style);

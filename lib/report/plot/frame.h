@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     Scale scale;
     Lines title;
-    bool is_slanted; /* its labels are */
-    double depth;    /* of the ticks and labels; 0 if it is hidden */
+    int slant;    /* of its labels, in degrees */
+    double depth; /* of the ticks and labels; 0 if it is hidden */
 } Ruler;
 
 typedef struct {
@@ -74,7 +74,7 @@ void ams_marks_sample(Style style, Text *out);
 
 const char *ams_colour_code(Colour colour);
 
-/* For a share from 0 (dark) to 1 (light). */
-NumberText ams_shade_code(double share);
+/* For a share from 0 to 1. */
+NumberText ams_shade_code(Ramp ramp, double share);
 
 #endif

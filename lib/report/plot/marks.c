@@ -129,7 +129,7 @@ static void draw_line(const Datum *data, size_t count, Text *out) {
     ams_text_add(out, "\"/>");
 }
 
-static void draw_mark(Style style, Datum at, double radius, Text *out) {
+static void draw_mark(Style style, Ramp ramp, Datum at, double radius, Text *out) {
     NumberText x = ams_pixels(at.x);
     NumberText y = ams_pixels(at.y);
     if (style.mark == MARK_DOT) {
@@ -146,7 +146,7 @@ static void draw_mark(Style style, Datum at, double radius, Text *out) {
                      ams_pixels(at.y2).text);
     }
     if (style.colour == COLOUR_BY_SHADE) {
-        ams_text_add(out, " fill=\"%s\"", ams_shade_code(at.shade).text);
+        ams_text_add(out, " fill=\"%s\"", ams_shade_code(ramp, at.shade).text);
     }
     ams_text_add(out, "/>");
 }
@@ -185,7 +185,8 @@ void ams_marks_draw(const Frame *frame, const Layer *layer, Text *out) {
     }
     for (size_t i = 0; layer->style.mark != MARK_LINE && i < layer->count; i++) {
         if (!isnan(data[i].x)) {
-            draw_mark(layer->style, data[i], layer->count > MANY_DOTS ? 2 : 2.8, out);
+            draw_mark(layer->style, frame->panel->ramp, data[i], layer->count > MANY_DOTS ? 2 : 2.8,
+                      out);
         }
     }
     ams_text_add(out, "</g>");
@@ -200,6 +201,6 @@ void ams_marks_sample(Style style, Text *out) {
         at.x = AMS_SAMPLE_WIDTH - middle;
     }
     open_group(style, out);
-    draw_mark(style, at, 3, out);
+    draw_mark(style, RAMP_VIRIDIS, at, 3, out);
     ams_text_add(out, "</g>");
 }

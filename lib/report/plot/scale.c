@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { MOST_TICKS = 24, LABEL_GAP = 6, ROUND_GAP = 16 };
+enum { MOST_TICKS = 24, LABEL_GAP = 6 };
 
 static const double PADDING = 0.05;    /* of the span, at each end */
 static const double LEAST_PADDING = 6; /* pixels, to clear a mark */
@@ -37,7 +37,7 @@ static void set_range(Scale *scale, const Axis *axis, Moments data) {
     } else if (axis->is_tight || axis->is_category) {
         padding = 0;
     }
-    scale->low = low - padding;
+    scale->low = axis->has_base && low == 0 ? 0 : low - padding;
     scale->high = high + padding;
 }
 
@@ -93,7 +93,8 @@ static void choose_round_ticks(Arena *arena, Scale *scale, bool is_whole, bool i
     int rung = (int)ceil(3 * log10((scale->high - scale->low) / (MOST_TICKS / 2.0)));
     rung = is_whole && rung < 0 ? 0 : rung;
     tick_every(arena, scale, round_step(rung));
-    while (!labels_fit(scale, is_vertical, ROUND_GAP)) {
+    double gap = fmax(is_vertical ? 8 : 12, scale->length / 16); /* long axes can afford air */
+    while (!labels_fit(scale, is_vertical, gap)) {
         Tick ends[] = {scale->ticks[0], scale->ticks[scale->tick_count - 1]};
         tick_every(arena, scale, round_step(++rung));
         if (scale->tick_count < 2) {
