@@ -286,6 +286,12 @@ AMS_API ams_status ams_model_load(ams_context *ctx, const char *path, ams_model 
 AMS_API ams_status ams_model_to_json(ams_context *ctx, const ams_model *model, char **text);
 AMS_API ams_status ams_model_from_json(ams_context *ctx, const char *text, ams_model **model);
 
+/* Action "export": the model as one C file that needs only <math.h>, and gives its predictions
+ * without intervals. Free the text with ams_text_free().
+ * Errors: AMS_ERROR_OPTION. */
+AMS_API ams_status ams_model_export(ams_context *ctx, const ams_model *model,
+                                    const ams_options *options, char **text);
+
 /* ---- Validating, explaining and deciding -------------------------------------------------- */
 
 /* Action "compare": scores each of the option `kinds` on specimens that it has not seen, in the

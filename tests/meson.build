@@ -32,6 +32,7 @@ c_tests = [
   'host/memory',
   'io/read',
   'models/conformance',
+  'models/export',
   'models/formula',
   'models/formula_ensemble',
   'models/kan',

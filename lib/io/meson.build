@@ -2,6 +2,7 @@ library_sources += files(
   'archive.c',
   'base64.c',
   'body.c',
+  'c_source.c',
   'cell.c',
   'columns.c',
   'csv_write.c',

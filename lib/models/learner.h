@@ -7,6 +7,7 @@
 #include "base/config.h"
 #include "data/encoding.h"
 #include "io/archive.h"
+#include "models/export.h"
 
 /* For each row and output, a standardised prediction, and optionally the relative size of its
  * error. */
@@ -55,6 +56,9 @@ typedef struct {
 
     /* Saves the state, without writing to it, or loads it, checking every size and index. */
     void (*archive)(Archive archive, const Shape *shape, void **state);
+
+    /* Writes the state as a C function, as models/export.h describes. */
+    const char *(*write_c)(CSource *source, const void *state);
 
     /* Optional: adds to tables of the kind's own. It is called for each state in turn. */
     void (*describe)(Job *job, const void *state, const Legend *legend, ams_result *result);

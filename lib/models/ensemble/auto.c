@@ -198,6 +198,20 @@ static void archive_blend(Archive archive, const Shape *shape, void **state) {
     }
 }
 
+static const char *write_c(CSource *source, const void *state) {
+    const Blend *blend = state;
+    Text sum = {.arena = source->text.arena};
+    for (size_t m = 0; m < AMS_MEMBERS; m++) {
+        if (blend->weights[m] > 0) {
+            ams_text_add(&sum, "    %s(x, &part);\n    *y += %s * part;\n",
+                         ams_members[m].write_c(source, blend->states[m]),
+                         ams_c_number(source, blend->weights[m]));
+        }
+    }
+    return ams_c_function(source, "blend", "    double part;\n    *y = 0;\n%s",
+                          ams_text_string(&sum));
+}
+
 static void describe(Job *job, const void *state, const Legend *legend, ams_result *result) {
     (void)job;
     ams_table *table =
@@ -221,5 +235,6 @@ const Learner ams_auto_learner = {
     .fit = fit,
     .predict = predict,
     .archive = archive_blend,
+    .write_c = write_c,
     .describe = describe,
 };

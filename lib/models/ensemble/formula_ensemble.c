@@ -109,6 +109,20 @@ static ams_status predict(Job *job, const void *state, const double *x, size_t r
     return AMS_OK;
 }
 
+static const char *write_c(CSource *source, const void *state) {
+    const TwoStage *ensemble = state;
+    Text sum = {.arena = source->text.arena};
+    for (size_t b = 0; b < ensemble->base_count; b++) {
+        const BaseFormula *base = &ensemble->bases[b];
+        ams_text_add(&sum, "    %s(x, &part);\n    *y += %s * fmin(fmax(part, %s), %s);\n",
+                     ams_formula_write_c(source, &base->formula),
+                     ams_c_number(source, base->weight), ams_c_number(source, ensemble->floor),
+                     ams_c_number(source, ensemble->ceiling));
+    }
+    return ams_c_function(source, "ensemble", "    double part;\n    *y = 0;\n%s",
+                          ams_text_string(&sum));
+}
+
 const Learner ams_formula_ensemble_learner = {
     .kind = {"formula_ensemble",
              "The best formula of each cross-batch split, weighted by grey wolves",
@@ -117,6 +131,7 @@ const Learner ams_formula_ensemble_learner = {
     .validates_itself = true,
     .fit = fit,
     .predict = predict,
+    .write_c = write_c,
     .archive = ams_two_stage_archive,
     .describe = ams_two_stage_describe,
 };

@@ -2,6 +2,7 @@
 
 #include "models/formula/least_squares.h"
 #include "models/kernel/mixture.h"
+#include "models/kernel/mixture_c.h"
 #include "models/tree/ensembles.h"
 #include "stats/moments.h"
 
@@ -105,10 +106,17 @@ static void archive_ridge(Archive archive, const Shape *shape, void **state) {
     }
 }
 
+static const char *write_ridge(CSource *source, const void *state) {
+    const HeldPlane *held = state;
+    const char *plane = ams_plane_write_c(source, held->plane);
+    return ams_c_function(source, "held", "    %s(x, y);\n    *y = fmin(fmax(*y, %s), %s);\n",
+                          plane, ams_c_number(source, held->low), ams_c_number(source, held->high));
+}
+
 const Member ams_members[AMS_MEMBERS] = {
-    {"gp", fit_processes, ams_mixture_predict, ams_mixture_archive},
-    {"log_gp", fit_log_processes, ams_mixture_predict, ams_mixture_archive},
-    {"extra_trees", fit_extra_trees, ams_trees_predict, ams_trees_archive},
-    {"gbr", fit_boosted_trees, ams_trees_predict, ams_trees_archive},
-    {"ridge", fit_ridge, predict_ridge, archive_ridge},
+    {"gp", fit_processes, ams_mixture_predict, ams_mixture_archive, ams_mixture_write_c},
+    {"log_gp", fit_log_processes, ams_mixture_predict, ams_mixture_archive, ams_mixture_write_c},
+    {"extra_trees", fit_extra_trees, ams_trees_predict, ams_trees_archive, ams_trees_write_c},
+    {"gbr", fit_boosted_trees, ams_trees_predict, ams_trees_archive, ams_trees_write_c},
+    {"ridge", fit_ridge, predict_ridge, archive_ridge, write_ridge},
 };

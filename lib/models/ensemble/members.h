@@ -16,6 +16,7 @@ typedef struct {
     ams_status (*predict)(Job *job, const void *state, const double *x, size_t rows,
                           const Predicted *predicted);
     void (*archive)(Archive archive, const Shape *shape, void **state);
+    const char *(*write_c)(CSource *source, const void *state);
 } Member;
 
 extern const Member ams_members[AMS_MEMBERS];

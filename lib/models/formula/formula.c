@@ -126,12 +126,17 @@ static void describe(Job *job, const void *state, const Legend *legend, ams_resu
     warn_of_shortfall(fitted, legend, &result->warnings);
 }
 
+static const char *write_c(CSource *source, const void *state) {
+    return ams_formula_write_c(source, &((const Fitted *)state)->formula);
+}
+
 const Learner ams_formula_learner = {
     .kind = {"formula", "An equation to read: linear, power, exponential, square root or quadratic",
              AMS_OPTION_TABLES(OPTIONS, ams_formula_options)},
     .inputs = INPUTS_AS_GIVEN,
     .fit = fit,
     .predict = predict,
+    .write_c = write_c,
     .archive = archive_fitted,
     .describe = describe,
 };

@@ -155,6 +155,19 @@ void ams_plane_archive(Archive archive, const Shape *shape, void **state) {
     ams_archive_doubles(archive, "slopes", &plane->slopes, ams_indicator_width(shape));
 }
 
+const char *ams_plane_write_c(CSource *source, const void *state) {
+    const Plane *plane = state;
+    size_t width = ams_indicator_width(plane->shape);
+    const char *slopes = ams_c_doubles(source, "slopes", plane->slopes, width);
+    ams_c_share_indicators(source);
+    return ams_c_function(source, "plane",
+                          "    double columns[%zu];\n"
+                          "    spread_labels(x, columns);\n"
+                          "    *y = %s;\n"
+                          "    for (int j = 0; j < %zu; j++) *y += %s[j] * columns[j];\n",
+                          width, ams_c_number(source, plane->intercept), width, slopes);
+}
+
 static void put_term(ams_table *table, const Legend *legend, const char *term, double coefficient) {
     ams_table_put_text(table, legend->target_names[0]);
     ams_table_put_text(table, term);

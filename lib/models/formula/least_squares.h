@@ -21,10 +21,11 @@ ams_status ams_plane_fit(Job *job, const Shape *shape, const Samples *samples, d
 ams_status ams_plane_predict(Job *job, const void *state, const double *x, size_t rows,
                              const Predicted *predicted);
 void ams_plane_archive(Archive archive, const Shape *shape, void **state);
+const char *ams_plane_write_c(CSource *source, const void *state);
 void ams_plane_describe(Job *job, const void *state, const Legend *legend, ams_result *result);
 
 #define AMS_PLANE_LEARNER                                                                          \
     .inputs = INPUTS_UNIT, .predict = ams_plane_predict, .archive = ams_plane_archive,             \
-    .describe = ams_plane_describe
+    .write_c = ams_plane_write_c, .describe = ams_plane_describe
 
 #endif

@@ -12,7 +12,7 @@ static const double FLATTEST_SHAPE = 0.01;
 
 /* However far outside the data a setting lies, the terms stay finite. */
 static const double FARTHEST = 1e30;
-static const double LARGEST_EXPONENT = 200;
+const double AMS_LARGEST_EXPONENT = 200;
 
 static double within(double value, double low, double high) {
     return value > low ? (value < high ? value : high) : low;
@@ -114,7 +114,7 @@ double ams_term_argument(const Term *term, double code) {
 
 double ams_term_curve(const Term *term, double argument) {
     return term->offset +
-           term->gain * exp(within(term->shape * argument, -INFINITY, LARGEST_EXPONENT));
+           term->gain * exp(within(term->shape * argument, -INFINITY, AMS_LARGEST_EXPONENT));
 }
 
 double ams_term_value(const Term *term, const double *setting) {

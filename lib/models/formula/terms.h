@@ -4,6 +4,7 @@
 #ifndef AMS_MODELS_FORMULA_TERMS_H
 #define AMS_MODELS_FORMULA_TERMS_H
 
+#include "models/export.h"
 #include "models/formula/variables.h"
 
 typedef enum {
@@ -67,6 +68,9 @@ double ams_variable_scaled(const Variable *variable, const double *setting);
 double ams_term_least_shape(const Term *term);
 extern const double AMS_GREATEST_SHAPE;
 
+/* Keeps a curve finite, however far outside the data. */
+extern const double AMS_LARGEST_EXPONENT;
+
 /* Takes the nearest shape that is allowed. */
 void ams_term_set_shape(Term *term, double shape);
 
@@ -80,5 +84,8 @@ double ams_term_value(const Term *term, const double *setting);
 double ams_formula_value(const Formula *formula, const double *setting);
 
 void ams_formula_archive(Archive archive, const Shape *shape, Formula *formula);
+
+/* Returns the name of a function, as models/export.h describes. */
+const char *ams_formula_write_c(CSource *source, const Formula *formula);
 
 #endif

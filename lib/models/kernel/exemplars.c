@@ -47,3 +47,25 @@ void ams_exemplars_archive(Archive archive, const Shape *shape, Exemplars *exemp
         ams_archive_require(archive, status == AMS_OK, "x");
     }
 }
+
+void ams_exemplars_write_c(CSource *source, const Exemplars *exemplars, bool by_distance,
+                           const char **rows, const char **values) {
+    static const char DISTANCE[] =
+        "static double squared_distance(const double *a, const double *b) {\n"
+        "    double sum = 0;\n"
+        "    for (int j = 0; j < FACTORS; j++) sum += label_counts[j] ? 2 * (a[j] != b[j]) : (a[j] "
+        "- b[j]) * (a[j] - b[j]);\n"
+        "    return sum;\n"
+        "}\n";
+    static const char PRODUCT[] =
+        "static double inner_product(const double *a, const double *b) {\n"
+        "    double sum = 0;\n"
+        "    for (int j = 0; j < FACTORS; j++) sum += label_counts[j] ? a[j] == b[j] : a[j] * "
+        "b[j];\n"
+        "    return sum;\n"
+        "}\n";
+    ams_c_share(source, by_distance ? DISTANCE : PRODUCT);
+    *rows = ams_c_doubles(source, "rows", exemplars->x,
+                          exemplars->count * exemplars->points.shape->inputs);
+    *values = ams_c_doubles(source, "values", exemplars->values, exemplars->count);
+}

@@ -1,5 +1,6 @@
 /* Gaussian process regression, with a Matérn 5/2 kernel and a length scale for each factor. */
 #include "models/kernel/mixture.h"
+#include "models/kernel/mixture_c.h"
 
 static const OptionSpec OPTIONS[] = {
     {"kernel", OPTION_CHOICE, "matern",
@@ -62,5 +63,6 @@ const Learner ams_gp_learner = {
     .fit = fit,
     .predict = ams_mixture_predict,
     .archive = ams_mixture_archive,
+    .write_c = ams_mixture_write_c,
     .describe = describe,
 };

@@ -98,6 +98,45 @@ static void archive_model(Archive archive, const Shape *shape, void **state) {
     }
 }
 
+static const char NEAREST_IN_C[] =
+    "/* Rows that tie for the last places share them. `least` has room for `wanted` values. */\n"
+    "static double nearest(const double *rows, const double *values, long count, double *least, "
+    "int wanted,\n"
+    "                      int by_distance, double tie, const double *x) {\n"
+    "    double number[2] = {0}, weight[2] = {0}, sum[2] = {0}; /* inside, and tied */\n"
+    "    for (int k = 0; k < wanted; k++) least[k] = HUGE_VAL;\n"
+    "    for (long i = 0; i < count; i++) {\n"
+    "        double square = squared_distance(rows + i * FACTORS, x);\n"
+    "        for (int k = wanted - 1; k >= 0 && least[k] > square; k--) {\n"
+    "            if (k + 1 < wanted) least[k + 1] = least[k];\n"
+    "            least[k] = square;\n"
+    "        }\n"
+    "    }\n"
+    "    double edge = by_distance && least[0] == 0 ? 0 : least[wanted - 1];\n"
+    "    for (long i = 0; i < count; i++) {\n"
+    "        double square = squared_distance(rows + i * FACTORS, x);\n"
+    "        if (square > edge * (1 + tie)) continue;\n"
+    "        double own = by_distance && least[0] > 0 ? 1 / sqrt(square) : 1;\n"
+    "        int tied = square >= edge * (1 - tie);\n"
+    "        number[tied]++, weight[tied] += own, sum[tied] += own * values[i];\n"
+    "    }\n"
+    "    double share = (wanted - number[0]) / number[1];\n"
+    "    return (sum[0] + share * sum[1]) / (weight[0] + share * weight[1]);\n"
+    "}\n";
+
+static const char *write_c(CSource *source, const void *state) {
+    const Neighbourhood *model = state;
+    const char *rows = NULL;
+    const char *values = NULL;
+    ams_exemplars_write_c(source, &model->rows, true, &rows, &values);
+    ams_c_share(source, NEAREST_IN_C);
+    return ams_c_function(
+        source, "neighbours",
+        "    double least[%zu];\n    *y = nearest(%s, %s, %zu, least, %zu, %d, %s, x);\n",
+        model->neighbours, rows, values, model->rows.count, model->neighbours, model->by_distance,
+        ams_c_number(source, TIE));
+}
+
 const Learner ams_knn_learner = {
     .kind = {"knn", "Nearest neighbours: the mean of the most similar rows",
              AMS_OPTION_TABLES(OPTIONS)},
@@ -105,4 +144,5 @@ const Learner ams_knn_learner = {
     .fit = fit,
     .predict = predict,
     .archive = archive_model,
+    .write_c = write_c,
 };

@@ -157,6 +157,26 @@ static void archive_machine(Archive archive, const Shape *shape, void **state) {
     ams_exemplars_archive(archive, shape, &machine->support);
 }
 
+static const char *write_c(CSource *source, const void *state) {
+    const Machine *machine = state;
+    Arena *arena = source->text.arena;
+    const char *rows = NULL;
+    const char *values = NULL;
+    const char *gamma = ams_c_number(source, machine->gamma);
+    const char *kernels[] = {
+        [KERNEL_RBF] = ams_format(arena, "exp(-%s * squared_distance(row, x))", gamma),
+        [KERNEL_LINEAR] = "inner_product(row, x)",
+        [KERNEL_POLYNOMIAL] = ams_format(arena, "pow(%s * inner_product(row, x) + %s, %zu)", gamma,
+                                         ams_c_number(source, machine->offset), machine->degree)};
+    ams_exemplars_write_c(source, &machine->support, machine->kernel == KERNEL_RBF, &rows, &values);
+    return ams_c_function(source, "machine",
+                          "    const double *row = %s;\n"
+                          "    *y = %s;\n"
+                          "    for (long i = 0; i < %zu; i++, row += FACTORS) *y += %s[i] * %s;\n",
+                          rows, ams_c_number(source, machine->bias), machine->support.count, values,
+                          kernels[machine->kernel]);
+}
+
 const Learner ams_svr_learner = {
     .kind = {"svr", "Support vector regression: a smooth fit that ignores small errors",
              AMS_OPTION_TABLES(OPTIONS)},
@@ -164,4 +184,5 @@ const Learner ams_svr_learner = {
     .fit = fit,
     .predict = predict,
     .archive = archive_machine,
+    .write_c = write_c,
 };

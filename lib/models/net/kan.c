@@ -157,4 +157,5 @@ const Learner ams_kan_learner = {
     .fit = fit,
     .predict = predict,
     .archive = archive_kan,
+    .write_c = ams_kan_write_c,
 };

@@ -217,3 +217,49 @@ double ams_kan_loss(KanPass *pass, const double *weights, const Samples *samples
     }
     return loss;
 }
+
+static const char LAYER_IN_C[] =
+    "static double b_spline(int order, double place) {\n"
+    "    if (place < 0 || place >= order + 1) return 0;\n"
+    "    if (order == 0) return 1;\n"
+    "    return (place * b_spline(order - 1, place) + (order + 1 - place) * b_spline(order - 1, "
+    "place - 1)) / order;\n"
+    "}\n\n"
+    "static void edges(const double *in, int from, const double *weights, int grid, int order, "
+    "double reach,\n"
+    "                  double *out, int to) {\n"
+    "    for (int k = 0; k < to; k++) out[k] = 0;\n"
+    "    for (int unit = 0; unit < from; unit++) {\n"
+    "        double z = in[unit], place = (z + reach) * (grid / (2 * reach)) + order;\n"
+    "        for (int i = 0; i <= grid + order; i++, weights += to) {\n"
+    "            double value = i < grid + order ? b_spline(order, place - i) : z / (1 + exp(z > "
+    "-50 ? -z : 50));\n"
+    "            for (int k = 0; value != 0 && k < to; k++) out[k] += value * weights[k];\n"
+    "        }\n"
+    "    }\n"
+    "}\n";
+
+const char *ams_kan_write_c(CSource *source, const void *state) {
+    const Kan *kan = state;
+    size_t width = ams_indicator_width(kan->shape);
+    const char *weights = ams_c_doubles(source, "weights", kan->weights, ams_kan_weight_count(kan));
+    Text body = {.arena = source->text.arena};
+    ams_c_share_indicators(source);
+    ams_c_share(source, LAYER_IN_C);
+    ams_text_add(&body,
+                 "    double units0[%zu];\n    spread_labels(x, units0);\n"
+                 "    for (int j = 0; j < %zu; j++) units0[j] = %s * fmin(fmax(2 * units0[j] - 1, "
+                 "-1), 1);\n",
+                 width, width, ams_c_number(source, INPUT_REACH));
+    for (size_t l = 0; l <= kan->layers; l++) {
+        Layer layer = layer_at(kan, l);
+        const char *out = l < kan->layers ? ams_format(body.arena, "units%zu", l + 1) : "y";
+        if (l < kan->layers) {
+            ams_text_add(&body, "    double %s[%zu];\n", out, layer.to);
+        }
+        ams_text_add(&body, "    edges(units%zu, %zu, %s + %zu, %zu, %zu, %s, %s, %zu);\n", l,
+                     layer.from, weights, layer.first_weight, kan->grid, kan->order,
+                     ams_c_number(source, layer.reach), out, layer.to);
+    }
+    return ams_c_function(source, "kan", "%s", ams_text_string(&body));
+}

@@ -9,6 +9,7 @@
 
 #include "base/random.h"
 #include "data/encoding.h"
+#include "models/export.h"
 
 enum {
     AMS_KAN_MOST_LAYERS = 4,
@@ -44,5 +45,8 @@ const double *ams_kan_forward(KanPass *pass, const double *weights, const double
  * squared. `x` holds the samples' indicators. Fills the gradient. */
 double ams_kan_loss(KanPass *pass, const double *weights, const Samples *samples, const double *x,
                     double penalty, double *gradient);
+
+/* Serves as a Learner's, for a state that is a Kan. */
+const char *ams_kan_write_c(CSource *source, const void *state);
 
 #endif

@@ -31,6 +31,7 @@ ams_status ams_net_fit(Job *job, const Training *training, Arena *arena, void **
 ams_status ams_net_predict(Job *job, const void *state, const double *x, size_t rows,
                            const Predicted *predicted);
 void ams_net_archive(Archive archive, const Shape *shape, void **state);
+const char *ams_net_write_c(CSource *source, const void *state);
 void ams_net_describe(Job *job, const void *state, const Legend *legend, ams_result *result);
 
 /* For a network with a gate. */
@@ -39,6 +40,7 @@ ams_status ams_net_gate(Job *job, const void *state, const double *x, size_t row
 
 #define AMS_NET_LEARNER                                                                            \
     .inputs = INPUTS_STANDARDISED, .is_joint = true, .fit = ams_net_fit,                           \
-    .predict = ams_net_predict, .archive = ams_net_archive, .describe = ams_net_describe
+    .predict = ams_net_predict, .archive = ams_net_archive, .write_c = ams_net_write_c,            \
+    .describe = ams_net_describe
 
 #endif

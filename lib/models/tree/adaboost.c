@@ -232,6 +232,31 @@ static void archive_committee(Archive archive, const Shape *shape, void **state)
     }
 }
 
+static const char *write_c(CSource *source, const void *state) {
+    static const char MEDIAN[] =
+        "static double median(const double *values, const double *votes, long count) {\n"
+        "    double total = 0, least = HUGE_VAL;\n"
+        "    for (long k = 0; k < count; k++) total += votes[k];\n"
+        "    for (long k = 0; k < count; k++) {\n"
+        "        double through = 0;\n"
+        "        for (long i = 0; i < count; i++) through += values[i] <= values[k] ? votes[i] : "
+        "0;\n"
+        "        if (through >= total / 2 && values[k] < least) least = values[k];\n"
+        "    }\n"
+        "    return least;\n"
+        "}\n";
+    const Committee *committee = state;
+    size_t count = ((const Trees *)committee->trees)->count;
+    const char *walk = ams_trees_write_walk(source, committee->trees);
+    const char *votes = ams_c_doubles(source, "votes", committee->votes, count);
+    ams_c_share(source, MEDIAN);
+    return ams_c_function(source, "committee",
+                          "    double values[%zu];\n"
+                          "    for (long k = 0; k < %zu; k++) values[k] = %s;\n"
+                          "    *y = median(values, %s, %zu);\n",
+                          count, count, walk, votes, count);
+}
+
 const Learner ams_adaboost_learner = {
     .kind = {"adaboost", "AdaBoost.R2: the weighted median of trees that dwell on the hard rows",
              AMS_OPTION_TABLES(OPTIONS)},
@@ -239,4 +264,5 @@ const Learner ams_adaboost_learner = {
     .fit = fit,
     .predict = predict,
     .archive = archive_committee,
+    .write_c = write_c,
 };

@@ -20,4 +20,5 @@ const Learner ams_extra_trees_learner = {
     .fit = fit,
     .predict = ams_trees_predict,
     .archive = ams_trees_archive,
+    .write_c = ams_trees_write_c,
 };

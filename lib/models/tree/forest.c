@@ -21,4 +21,5 @@ const Learner ams_forest_learner = {
     .fit = fit,
     .predict = ams_trees_predict,
     .archive = ams_trees_archive,
+    .write_c = ams_trees_write_c,
 };

@@ -109,6 +109,24 @@ static void archive_model(Archive archive, const Shape *shape, void **state) {
     }
 }
 
+static const char *write_c(CSource *source, const void *state) {
+    const CodedTrees *model = state;
+    const Shape *given = model->codes.given;
+    const double *codes = model->codes.codes;
+    Text coded = {.arena = source->text.arena};
+    for (size_t j = 0; j < given->inputs; codes += ams_max_size(1, given->label_counts[j++])) {
+        if (given->label_counts[j] == model->codes.coded.label_counts[j]) {
+            ams_text_add_item(&coded, ", ", "x[%zu]", j);
+        } else {
+            ams_text_add_item(&coded, ", ", "%s[(int)x[%zu]]",
+                              ams_c_doubles(source, "codes", codes, given->label_counts[j]), j);
+        }
+    }
+    const char *trees = ams_trees_write_c(source, model->trees);
+    return ams_c_function(source, "coded", "    const double coded[] = {%s};\n    %s(coded, y);\n",
+                          ams_text_string(&coded), trees);
+}
+
 const Learner ams_ordered_boost_learner = {
     .kind = {"ordered_boost",
              "CatBoost's method: symmetric trees, chosen on rows that did not fit them",
@@ -117,4 +135,5 @@ const Learner ams_ordered_boost_learner = {
     .fit = fit,
     .predict = predict,
     .archive = archive_model,
+    .write_c = write_c,
 };

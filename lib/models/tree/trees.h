@@ -39,9 +39,13 @@ double *ams_tree_columns(Arena *arena, const Shape *shape, const double *x, size
 /* Adds the tree's prediction for each row to `sums`. */
 void ams_tree_add(const Tree *tree, const double *columns, size_t width, size_t rows, double *sums);
 
-/* These two serve as a Learner's, for a state that is a Trees. */
+/* These three serve as a Learner's, for a state that is a Trees. */
 ams_status ams_trees_predict(Job *job, const void *state, const double *x, size_t rows,
                              const Predicted *predicted);
 void ams_trees_archive(Archive archive, const Shape *shape, void **state);
+const char *ams_trees_write_c(CSource *source, const void *state);
+
+/* Adds the trees' arrays, and returns an expression for what tree `k` predicts at `x`. */
+const char *ams_trees_write_walk(CSource *source, const Trees *trees);
 
 #endif

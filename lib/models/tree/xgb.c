@@ -56,4 +56,5 @@ const Learner ams_xgb_learner = {
     .fit = fit,
     .predict = ams_trees_predict,
     .archive = ams_trees_archive,
+    .write_c = ams_trees_write_c,
 };

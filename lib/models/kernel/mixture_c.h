@@ -1,0 +1,12 @@
+/* Gaussian processes as C source. Only their means are written, not their spread. */
+#ifndef AMS_MODELS_KERNEL_MIXTURE_C_H
+#define AMS_MODELS_KERNEL_MIXTURE_C_H
+
+#include "models/export.h"
+
+#define AMS_FARTHEST_LOG 12.0
+
+/* Serves as a Learner's, for a state that is a Mixture. */
+const char *ams_mixture_write_c(CSource *source, const void *state);
+
+#endif
