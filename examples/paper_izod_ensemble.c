@@ -7,9 +7,9 @@
  * The paper prints the mean of three batches, and not the batches. From step 3 on, they are
  * SIMULATED around those means, so the figures show the method and are not the paper's.
  */
-#include <amsurrogate.h>
+#include "shortcuts.h"
+
 #include <stdint.h>
-#include <stdio.h>
 
 #define TARGET "fracture_energy_j"
 #define COLUMNS "factors=infill_pattern:bed_temp_c targets=" TARGET
@@ -26,37 +26,6 @@ enum { SETTINGS = 27, BATCHES = 3, SPECIMENS = SETTINGS * BATCHES, TEXT_SIZE = 2
 /* An assumption: a specimen's standard deviation, as a share of its setting's mean. */
 static const double SCATTER = 0.07;
 
-/* Each function below makes its calls in one chain, which stops at the first failure: AMS_OK is
- * 0, outputs stay NULL, and freeing NULL is harmless. */
-
-static int print_table(ams_context *ctx, const ams_result *result, const char *table) {
-    char *text = NULL;
-    int failed = ams_result_format(ctx, result, "text", table, &text) || puts(text) < 0;
-    ams_text_free(text);
-    return failed;
-}
-
-static int make_dataset(ams_context *ctx, const ams_table *table, const char *columns,
-                        ams_dataset **dataset) {
-    ams_options *options = NULL;
-    int failed =
-        ams_options_new(ctx, columns, &options) || ams_dataset_new(ctx, table, options, dataset);
-    ams_options_free(options);
-    return failed;
-}
-
-static int fit(ams_context *ctx, const char *kind, const ams_dataset *dataset, const char *choices,
-               ams_result **summary) {
-    ams_options *options = NULL;
-    ams_model *model = NULL;
-    int failed = ams_options_new(ctx, choices, &options) ||
-                 ams_model_fit(ctx, kind, dataset, options, &model) ||
-                 ams_model_summary(ctx, model, summary);
-    ams_model_free(model);
-    ams_options_free(options);
-    return failed;
-}
-
 /* ---- On the printed means ---- */
 
 static int print_ranks(ams_context *ctx, const ams_dataset *means) {
@@ -72,7 +41,7 @@ static int print_one_fit(ams_context *ctx, const ams_dataset *means, const char 
     char choices[TEXT_SIZE];
     snprintf(choices, sizeof choices, AS_IN_THE_PAPER "form=%s solver=%s", form, solver);
     ams_result *summary = NULL;
-    int failed = fit(ctx, "formula", means, choices, &summary);
+    int failed = fit_summary(ctx, "formula", means, choices, &summary);
     if (!failed) {
         const ams_table *training = ams_result_table(summary, "training");
         printf("  %s %6.3f", solver,
@@ -165,7 +134,7 @@ static int print_ensemble(ams_context *ctx, const ams_dataset *batches, const ch
                           const char *choices) {
     ams_result *summary = NULL;
     puts(heading);
-    int failed = fit(ctx, "formula_ensemble", batches, choices, &summary) ||
+    int failed = fit_summary(ctx, "formula_ensemble", batches, choices, &summary) ||
                  print_table(ctx, summary, "splits") ||
                  print_table(ctx, summary, "ensemble_errors");
     ams_result_free(summary);

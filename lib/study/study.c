@@ -1,5 +1,6 @@
 #include "study/study.h"
 
+#include "decide/suggest/suggest.h"
 #include "explain/explainer.h"
 #include "taguchi/taguchi.h"
 
@@ -9,6 +10,8 @@
 static const OptionSpec OPTIONS[] = {
     {"kind", OPTION_TEXT, "auto", .help = "The kind of model"},
     {"kinds", OPTION_TEXT, "ridge", .help = "Other kinds to score beside it, separated by commas"},
+    {"batch", OPTION_INTEGER, "5", "The runs to suggest testing next; 0 for none", .low = 0,
+     .high = 1000},
     {0},
 };
 
@@ -81,6 +84,10 @@ static ams_status run(Job *job, const ams_dataset *dataset, const ams_options *o
     if (ams_goals_count(&study.quest.goals) > 0) {
         AMS_TRY(ams_recommend(job, model, &study.quest, config, result));
     }
+    if (ams_config_size(config, "batch") > 0) {
+        AMS_TRY(ams_suggest_next_runs(job, dataset, &study.quest, ams_config_size(config, "batch"),
+                                      result));
+    }
     if (ams_taguchi_suits(dataset)) {
         AMS_TRY(ams_taguchi_describe(job, dataset, &study.quest.goals, result));
     }
@@ -91,6 +98,8 @@ static ams_status run(Job *job, const ams_dataset *dataset, const ams_options *o
     show_on_request(result, "scores"); /* the summary gives their gist */
     show_on_request(result, "overall");
     show_on_request(result, "pareto");
+    show_on_request(result, "next_runs");
+    show_on_request(result, "next_reasons");
     return AMS_OK;
 }
 

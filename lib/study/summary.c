@@ -14,6 +14,7 @@ static const double NEAR_NOISE = 1.25;     /* the RMSE as a multiple of the nois
 static const char PRINT[] = "What to print";
 static const char TRUST[] = "How far to trust it";
 static const char MATTERS[] = "What matters";
+static const char NEXT[] = "What to test next";
 static const char DATA[] = "The data";
 
 typedef struct {
@@ -215,6 +216,16 @@ static void say_what_matters(const Writer *writer, size_t t) {
     say(writer, MATTERS, "%s: %s.", name, ams_text_string(&text));
 }
 
+static void say_what_to_test(const Writer *writer) {
+    size_t runs = ams_table_rows(ams_result_table(writer->result, "next_runs"));
+    if (runs > 0) {
+        say(writer, NEXT, "The table 'next_runs' is a sheet of %zu run%s that would do most to %s.",
+            runs, ams_plural(runs),
+            ams_goals_count(&writer->study->quest.goals) > 0 ? "improve on the goals"
+                                                             : "improve the model");
+    }
+}
+
 static void say_of_data(const Writer *writer) {
     const Samples *samples = &writer->dataset->samples;
     const Warnings *warnings = &writer->dataset->warnings;
@@ -257,5 +268,6 @@ void ams_study_summarise(Job *job, const Study *study, ams_result *result) {
     for (size_t t = 0; t < targets; t++) {
         say_what_matters(&writer, t);
     }
+    say_what_to_test(&writer);
     say_of_data(&writer);
 }

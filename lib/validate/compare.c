@@ -58,8 +58,11 @@ static ams_status make_recipes(Job *job, const Action *action, const char *list,
     validation->recipes = AMS_NEW(&job->scratch, validation->kind_count, Recipe);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t k = 0; k < validation->kind_count; k++) {
-        AMS_TRY(ams_recipe_for(job, (const Learner *)kinds[k], validation->dataset, options,
-                               &validation->recipes[k]));
+        ams_status status = ams_recipe_for(job, (const Learner *)kinds[k], validation->dataset,
+                                           options, &validation->recipes[k]);
+        if (status != AMS_OK) { /* two kinds may take different values for one option */
+            return AMS_FAIL(job, status, "for the kind %s, %s", kinds[k]->name, job->message);
+        }
     }
     return ams_tuning_check(job, validation->recipes, validation->kind_count);
 }
