@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { MOST_OPENING_ROWS = 40 }; /* a longer main table would bury the charts */
+
 typedef struct {
     const char *heading;
     const char *items; /* tables by name, charts as @name, and !warnings */
@@ -30,7 +32,7 @@ static const Section SECTIONS[] = {
     {"What drives the predictions", .items = "@shap_bars @shap_swarm @sobol @pair_strength"},
     {"Response maps", .items = "@effects @response_map"},
     {"Trade-offs", .items = "goals @pareto pareto"},
-    {"What to test next", .items = "next_runs"},
+    {"What to test next", .items = "next_runs reasons"},
 };
 
 /* By the main table's name. */
@@ -67,7 +69,7 @@ static const char STYLE[] =
     "svg{display:block;max-width:100%;height:auto}\n"
     "@page{size:A4;margin:15mm 14mm}\n"
     "@media print{body{margin:0 auto;padding:0;orphans:1;widows:1}h2,.title{break-after:avoid}"
-    "figure,tr,li{break-inside:avoid}}\n";
+    "figure,tr,li,.warning{break-inside:avoid}svg{max-height:230mm}}\n";
 
 typedef struct {
     const ams_result *result;
@@ -135,11 +137,11 @@ static void add_section(const Page *page, const Section *section, Text *out) {
 static void add_other_tables(const Page *page, Text *out) {
     Text body = {.arena = out->arena};
     for (size_t i = 0; i < page->result->count; i++) {
-        if (page->result->tables[i].showing != SHOW_ON_REQUEST) {
+        if (i == 0 || page->result->tables[i].showing != SHOW_ON_REQUEST) {
             add_table(page, &page->result->tables[i], &body);
         }
     }
-    add_under(out, "Other tables", &body);
+    add_under(out, "Tables", &body);
 }
 
 static const char *page_title(const ams_result *result) {
@@ -162,7 +164,10 @@ void ams_html_page(Text *out, const ams_result *result, const Drawings *drawings
                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
                  "<title>%s</title>\n<style>\n%s</style>\n</head>\n<body>\n<h1>%s</h1>\n",
                  title, STYLE, title);
-    add_table(&page, &result->tables[0], out);
+    const ResultTable *first = &result->tables[0];
+    if (first->showing == SHOW_PARAGRAPHS || first->table->rows <= MOST_OPENING_ROWS) {
+        add_table(&page, first, out);
+    }
     for (size_t s = 0; s < AMS_LENGTH(SECTIONS); s++) {
         if (!SECTIONS[s].is_wanted || SECTIONS[s].is_wanted(result)) {
             add_section(&page, &SECTIONS[s], out);

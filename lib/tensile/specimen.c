@@ -48,9 +48,10 @@ ams_status ams_logbook_open(Job *job, const Config *config, ams_result *result, 
         "specimen force_column strain_column area_mm2 area_from gauge_mm gauge_from");
     log->details = ams_result_add(result, "details", SHOW_ON_REQUEST,
                                   "where on each curve the properties were read");
-    ams_table_add_columns(log->details,
-                          "specimen file points peak_force_n origin_pct window_from_pct "
-                          "window_to_pct window_points last_strain_pct");
+    ams_table_add_columns(
+        log->details,
+        "specimen file points peak_force_n origin_pct window_from_pct "
+        "window_to_pct window_points last_strain_pct last_stress_mpa foot_pct yield_strain_pct");
     if (ams_config_switch(config, "curves")) {
         log->curves = ams_result_add(result, "curves", SHOW_ON_REQUEST,
                                      "every point, with strain from the corrected origin");
@@ -199,6 +200,10 @@ static void put_details(Logbook *log, const Specimen *specimen, const Scaling *s
                          has_line ? 100 * (curve->strain[line->end - 1] - origin) : NAN);
     ams_table_put_count(log->details, has_line ? line->end - line->first : 0);
     ams_table_put_number(log->details, found->last_strain);
+    ams_table_put_number(log->details, curve->stress[found->last]);
+    ams_table_put_number(log->details, has_line ? 100 * (line->foot - origin) : NAN);
+    double above_preload = found->values[PROPERTY_YIELD] - found->elastic.preload;
+    ams_table_put_number(log->details, 100 * (log->method.offset + above_preload / line->slope));
     for (size_t i = 0; log->curves && i < curve->count; i++) {
         ams_table_put_text(log->curves, specimen->name);
         ams_table_put_number(log->curves, 100 * (curve->strain[i] - origin));

@@ -6,8 +6,6 @@
 #include "report/plot/figure.h"
 #include "report/rows.h"
 
-#include <math.h>
-
 typedef struct {
     const char *name;
     const char *title;

@@ -21,7 +21,7 @@ Axis ams_axis_of_values(Rows rows, const char *column, const char *title) {
     }
     for (size_t i = 0; i < rows.count; i++) {
         values[i] = ams_rows_number(rows, i, column);
-        if (isnan(values[i])) {
+        if (!ams_is_drawable(values[i])) {
             return ams_axis_of_labels(rows, column, title);
         }
     }

@@ -50,7 +50,7 @@ static void draw_parity(Figure *figure, Rows rows, const ams_result *result) {
     for (size_t t = 0; t < targets.count; t++) {
         draw_target(figure, targets.items[t]);
     }
-    figure->layout.height = targets.count > 2 ? 140 : 220;
+    figure->layout.height = targets.count == 3 || targets.count > 4 ? 160 : 230; /* about square */
 }
 
 const Chart ams_comparison_chart = {
@@ -67,5 +67,5 @@ const Chart ams_parity_chart = {"parity",
                                 "perfect one would lie on the diagonal.",
                                 "out_of_fold",
                                 {"kind"},
-                                {.columns = 4},
+                                {.columns = 3},
                                 draw_parity};

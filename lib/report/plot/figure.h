@@ -8,6 +8,8 @@
 
 #include "report/markup.h"
 
+#include <math.h>
+
 /* Okabe and Ito's colours, which stay distinct with any common colour blindness, and two greys. */
 typedef enum {
     COLOUR_BLUE,
@@ -98,6 +100,11 @@ typedef struct {
     Panel **panels; /* row by row; NULL leaves a gap */
     size_t count;
 } Figure;
+
+/* Other values are left out, since their sums could overflow. */
+static inline bool ams_is_drawable(double value) {
+    return fabs(value) < 1e300;
+}
 
 Panel *ams_figure_panel(Figure *figure, const char *title, Axis x, Axis y);
 void ams_figure_gap(Figure *figure);

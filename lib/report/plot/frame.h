@@ -6,8 +6,6 @@
 #include "report/plot/figure.h"
 #include "stats/moments.h"
 
-#include <math.h>
-
 typedef struct {
     double low, high; /* as logarithms, if it is logarithmic */
     double length;
@@ -30,11 +28,6 @@ typedef struct {
     Ruler x, y, shade;
     Lines title;
 } Frame;
-
-/* Sums of larger values could overflow. */
-static inline bool ams_is_drawable(double value) {
-    return fabs(value) < 1e300;
-}
 
 /* ---- scale.c ---- */
 

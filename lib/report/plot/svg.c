@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { EDGE = 4, ROW_GAP = 8, LEAST_HEIGHT = 48, LEAST_WIDTH = 24, LEAST_LABEL_ROOM = 80 };
+enum { EDGE = 4, ROW_GAP = 8, LEAST_HEIGHT = 48, LEAST_WIDTH = 24, LEAST_LABEL_ROOM = 80, WIDEST_IN_HALF = 100, MOST_ROWS = 4 };
 
 static const double LABEL_SHARE = 0.42; /* of a panel's width, for the names down its side */
 static const double BOLD = 1.1;         /* times as wide */
@@ -30,17 +30,20 @@ static double widest_category(const Figure *figure) {
     return widest;
 }
 
-/* Rows are filled evenly. A lone panel takes half the page, and one with long names all of it. */
+/* Long names down the side take the room of a column, unless the figure would then be taller than
+ * a page. Rows are filled evenly, and a lone panel takes half the page if its names allow. */
 static void choose_columns(Grid *grid) {
     const Figure *figure = grid->figure;
+    double widest = widest_category(figure);
     size_t most = figure->layout.columns;
-    while (most > 1 && figure->layout.row_height > 0 &&
-           widest_category(figure) > LABEL_SHARE * AMS_PAGE_WIDTH / (double)most) {
+    while (most > 1 && figure->layout.row_height > 0 && figure->count <= MOST_ROWS * (most - 1) &&
+           widest > LABEL_SHARE * AMS_PAGE_WIDTH / (double)most) {
         most--;
     }
     size_t rows = (figure->count + most - 1) / most;
     grid->columns = (figure->count + rows - 1) / rows;
-    grid->width = figure->count == 1 && most > 1 ? AMS_PAGE_WIDTH / 2.0 : AMS_PAGE_WIDTH;
+    bool is_half = figure->count == 1 && most > 1 && widest <= WIDEST_IN_HALF;
+    grid->width = is_half ? AMS_PAGE_WIDTH / 2.0 : AMS_PAGE_WIDTH;
 }
 
 static void measure_panels(Grid *grid) {
