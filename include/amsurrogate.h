@@ -178,6 +178,22 @@ AMS_API const char *ams_result_warning_message(const ams_result *result, size_t 
 AMS_API ams_status ams_result_format(ams_context *ctx, const ams_result *result, const char *format,
                                      const char *table, char **text);
 
+/* ---- Reports ------------------------------------------------------------------------------ */
+
+/* Any result as one page of HTML, with its main tables and every chart. The page has no script and
+ * needs no other file. Free it with ams_text_free(). */
+AMS_API ams_status ams_report_html(ams_context *ctx, const ams_result *result, char **html);
+
+/* A row for each chart that the result's tables allow, with the columns "chart" (a name that is
+ * safe for a file), "title", "caption" and "svg" (a whole SVG file). Tensile curves need the option
+ * `curves`, and a design's coverage map the option `embedding`. */
+AMS_API ams_status ams_report_charts(ams_context *ctx, const ams_result *result,
+                                     ams_table **charts);
+
+/* Writes text, such as a page or a chart. A failure leaves any earlier file as it was.
+ * Errors: AMS_ERROR_FILE. */
+AMS_API ams_status ams_text_write(ams_context *ctx, const char *text, const char *path);
+
 /* ---- Designs ------------------------------------------------------------------------------ */
 
 /* Action "design": plans runs in a space, which has a column for each factor with its levels or

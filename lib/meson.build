@@ -30,6 +30,7 @@ subdir('validate')
 subdir('explain')
 subdir('decide')
 subdir('decide/suggest')
+subdir('report')
 subdir('study')
 
 version_script = meson.current_source_dir() / 'amsurrogate.map'

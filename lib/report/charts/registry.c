@@ -7,10 +7,10 @@
     X(pair_plot)                                                                                   \
     X(coverage)                                                                                    \
     X(all_curves)                                                                                  \
-    X(curve) X(main_effects) X(interaction) X(residuals) X(main_effects_sn) X(residuals_sn)        \
-        X(comparison) X(parity) X(learning) X(convergence) X(tuning) X(shap_bars) X(shap_swarm)    \
-            X(sobol) X(pair_strength) X(effects) X(response_map) X(gate_means) X(gate_rows)        \
-                X(pareto)
+    X(curve)                                                                                       \
+    X(main_effects) X(interaction) X(residuals) X(main_effects_sn) X(residuals_sn) X(comparison)   \
+        X(parity) X(learning) X(convergence) X(tuning) X(shap_bars) X(shap_swarm) X(sobol)         \
+            X(pair_strength) X(effects) X(response_map) X(gate_means) X(gate_rows) X(pareto)
 
 #define DECLARATION(name) extern const Chart ams_##name##_chart;
 #define ADDRESS(name) &ams_##name##_chart,
