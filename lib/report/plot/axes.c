@@ -124,14 +124,13 @@ static void draw_x_labels(const Ruler *ruler, double top, Text *out) {
     for (size_t i = 0; ruler->depth > 0 && i < scale->tick_count; i++) {
         const Tick *tick = &scale->ticks[i];
         double x = ams_scale_place(scale, tick->at);
-        double overhang = ams_text_width(tick->label) / 2 - fmin(x, scale->length - x);
         if (ruler->slant) {
             double angle = radians(ruler->slant);
             add_label(out, x + TO_MIDDLE * sin(angle),
                       top + TICK + GAP + 2 * TO_MIDDLE * cos(angle), ruler->slant, tick->label);
-        } else { /* a label at the very end moves in, clear of the next panel's */
-            x -= copysign(fmax(0, overhang - AMS_PLOT_MARGIN + 1), x - scale->length / 2);
-            add_label(out, x, top + TICK + AMS_FONT_SIZE + 1, 0, tick->label);
+        } else {
+            add_label(out, ams_label_middle(scale, tick), top + TICK + AMS_FONT_SIZE + 1, 0,
+                      tick->label);
         }
     }
     ams_text_add(out, "</g>");

@@ -34,6 +34,10 @@ typedef struct {
 Scale ams_scale_new(Arena *arena, const Axis *axis, Moments data, double length, bool is_vertical);
 double ams_scale_place(const Scale *scale, double value);
 
+/* The middle of a level label on an x axis. One at the very end moves in, clear of the next panel.
+ */
+double ams_label_middle(const Scale *scale, const Tick *tick);
+
 /* To a tenth of a pixel. */
 NumberText ams_pixels(double value);
 

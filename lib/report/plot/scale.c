@@ -67,14 +67,25 @@ static void tick_every(Arena *arena, Scale *scale, double step) {
     }
 }
 
+double ams_label_middle(const Scale *scale, const Tick *tick) {
+    double x = ams_scale_place(scale, tick->at);
+    double overhang = ams_text_width(tick->label) / 2 - fmin(x, scale->length - x);
+    return x - copysign(fmax(0, overhang - AMS_PLOT_MARGIN + 1), x - scale->length / 2);
+}
+
+/* The clear space between a tick's label and the next. */
+static double gap_after(const Scale *scale, const Tick *tick, bool is_vertical) {
+    if (is_vertical) {
+        return ams_scale_place(scale, tick[0].at) - ams_scale_place(scale, tick[1].at) -
+               AMS_FONT_SIZE;
+    }
+    return ams_label_middle(scale, tick + 1) - ams_label_middle(scale, tick) -
+           (ams_text_width(tick[0].label) + ams_text_width(tick[1].label)) / 2;
+}
+
 static bool labels_fit(const Scale *scale, bool is_vertical, double gap) {
     for (size_t i = 1; i < scale->tick_count; i++) {
-        const Tick *pair = &scale->ticks[i - 1];
-        double needed = is_vertical
-                            ? AMS_FONT_SIZE
-                            : (ams_text_width(pair[0].label) + ams_text_width(pair[1].label)) / 2;
-        if (fabs(ams_scale_place(scale, pair[1].at) - ams_scale_place(scale, pair[0].at)) <
-            needed + gap) {
+        if (gap_after(scale, &scale->ticks[i - 1], is_vertical) < gap) {
             return false;
         }
     }

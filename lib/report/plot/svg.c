@@ -4,7 +4,15 @@
 
 #include <string.h>
 
-enum { EDGE = 4, ROW_GAP = 8, LEAST_HEIGHT = 48, LEAST_WIDTH = 24, LEAST_LABEL_ROOM = 80, WIDEST_IN_HALF = 100, MOST_ROWS = 4 };
+enum {
+    EDGE = 4,
+    ROW_GAP = 8,
+    LEAST_HEIGHT = 48,
+    LEAST_WIDTH = 24,
+    LEAST_LABEL_ROOM = 80,
+    WIDEST_IN_HALF = 100,
+    MOST_ROWS = 4
+};
 
 static const double LABEL_SHARE = 0.42; /* of a panel's width, for the names down its side */
 static const double BOLD = 1.1;         /* times as wide */
