@@ -2,22 +2,24 @@
 
 #include <ctype.h>
 
+extern const Chart ams_pair_plot_chart, ams_coverage_chart, ams_all_curves_chart, ams_curve_chart,
+    ams_main_effects_chart, ams_interaction_chart, ams_residuals_chart, ams_main_effects_sn_chart,
+    ams_residuals_sn_chart, ams_comparison_chart, ams_parity_chart, ams_learning_chart,
+    ams_convergence_chart, ams_tuning_chart, ams_shap_bars_chart, ams_shap_swarm_chart,
+    ams_sobol_chart, ams_pair_strength_chart, ams_effects_chart, ams_response_map_chart,
+    ams_gate_means_chart, ams_gate_rows_chart, ams_pareto_chart;
+
 /* In the order of the work. */
-#define EACH_CHART(X)                                                                              \
-    X(pair_plot)                                                                                   \
-    X(coverage)                                                                                    \
-    X(all_curves)                                                                                  \
-    X(curve)                                                                                       \
-    X(main_effects) X(interaction) X(residuals) X(main_effects_sn) X(residuals_sn) X(comparison)   \
-        X(parity) X(learning) X(convergence) X(tuning) X(shap_bars) X(shap_swarm) X(sobol)         \
-            X(pair_strength) X(effects) X(response_map) X(gate_means) X(gate_rows) X(pareto)
-
-#define DECLARATION(name) extern const Chart ams_##name##_chart;
-#define ADDRESS(name) &ams_##name##_chart,
-
-EACH_CHART(DECLARATION)
-
-static const Chart *const CHARTS[] = {EACH_CHART(ADDRESS)};
+static const Chart *const CHARTS[] = {
+    &ams_pair_plot_chart,   &ams_coverage_chart,        &ams_all_curves_chart,
+    &ams_curve_chart,       &ams_main_effects_chart,    &ams_interaction_chart,
+    &ams_residuals_chart,   &ams_main_effects_sn_chart, &ams_residuals_sn_chart,
+    &ams_comparison_chart,  &ams_parity_chart,          &ams_learning_chart,
+    &ams_convergence_chart, &ams_tuning_chart,          &ams_shap_bars_chart,
+    &ams_shap_swarm_chart,  &ams_sobol_chart,           &ams_pair_strength_chart,
+    &ams_effects_chart,     &ams_response_map_chart,    &ams_gate_means_chart,
+    &ams_gate_rows_chart,   &ams_pareto_chart,
+};
 
 enum { LONGEST_SLUG = 40 };
 
