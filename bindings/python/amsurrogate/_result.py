@@ -1,0 +1,129 @@
+"""What an action found: tables, warnings, and the library's renderings of them."""
+from __future__ import annotations
+
+import base64
+import html
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ._context import Context
+from ._errors import ResultWarning
+from ._library import LentTable, ResultHandle, TableHandle, TextHandle, decode, encode_path, lib
+from ._shap import explanation
+from ._table import FilePath, Table, table_from
+
+
+def save_text(text: str, path: FilePath) -> None:
+    Context().run(lib.ams_text_write, text.encode(), encode_path(path))
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A picture, which a notebook shows."""
+
+    title: str
+    caption: str
+    svg: str = field(repr=False)
+
+    def save(self, path: FilePath) -> None:
+        """Writes an SVG file."""
+        save_text(self.svg, path)
+
+    def _repr_html_(self) -> str:
+        # As an image, the chart's styles and ids cannot clash with those of the page.
+        source = "data:image/svg+xml;base64," + base64.b64encode(self.svg.encode()).decode()
+        title, caption = html.escape(self.title), html.escape(self.caption)
+        return (
+            f'<figure><img src="{source}" alt="{title}" style="background:white">'
+            f"<figcaption><b>{title}</b> {caption}</figcaption></figure>"
+        )
+
+
+class Result(Mapping[str, Table]):
+    """Named tables, the main one first. Where a table is wanted, a result stands for that one."""
+
+    def __init__(self, handle: ResultHandle) -> None:
+        if not isinstance(handle, ResultHandle):
+            raise TypeError("a Result comes from an action, such as amsurrogate.design()")
+        self._handle = handle
+        count = lib.ams_result_table_count(handle)
+        names = [lib.ams_result_table_name(handle, i) for i in range(count)]
+        self._tables = {decode(name): table_from(LentTable(handle, name)) for name in names}
+        self.warnings = tuple(
+            ResultWarning(
+                decode(lib.ams_result_warning_code(handle, i)),
+                decode(lib.ams_result_warning_message(handle, i)),
+            )
+            for i in range(lib.ams_result_warning_count(handle))
+        )
+
+    @property
+    def table(self) -> Table:
+        """The main table."""
+        return next(iter(self._tables.values()))
+
+    @cached_property
+    def charts(self) -> Mapping[str, Chart]:
+        """Every chart that the tables allow, by name."""
+        found = table_from(Context().make(TableHandle, lib.ams_report_charts, self._handle))
+        return {
+            name: Chart(found["title"][i], found["caption"][i], found["svg"][i])
+            for i, name in enumerate(found["chart"])
+        }
+
+    def to_pandas(self, table: str | None = None) -> Any:
+        """The main table, or the one named, as a pandas DataFrame."""
+        return (self.table if table is None else self[table]).to_pandas()
+
+    def to_shap(self, target: str | None = None) -> Any:
+        """The SHAP values of one target, as a shap.Explanation."""
+        return explanation(self, target)
+
+    def to_html(self) -> str:
+        """A report: one page with the main tables and every chart, which needs no other file."""
+        return self._page
+
+    def save(self, path: FilePath) -> None:
+        """Writes the report to a file whose name ends in .html."""
+        if not encode_path(path).lower().endswith((b".html", b".htm")):
+            raise ValueError(
+                f"a result is saved as a report, so end {str(path)!r} in .html; "
+                "for CSV, save one of its tables, as in result.table.save(path)"
+            )
+        save_text(self._page, path)
+
+    @cached_property
+    def _page(self) -> str:
+        return Context().make(TextHandle, lib.ams_report_html, self._handle).read()
+
+    @cached_property
+    def _text(self) -> str:
+        text = Context().make(TextHandle, lib.ams_result_format, self._handle, b"text", None)
+        return text.read().rstrip("\n")
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self._tables:
+            hint = f"; for that column, use .table[{name!r}]" if name in self.table else ""
+            raise KeyError(f"there is no table {name!r} (the tables are {', '.join(self)}){hint}")
+        return self._tables[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A handle cannot travel, so all that needs it is rendered first."""
+        state = {**vars(self), "charts": self.charts, "_page": self._page, "_text": self._text}
+        state.pop("_handle", None)
+        return state
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        figures = "".join(chart._repr_html_() for chart in self.charts.values())
+        return f"<pre>{html.escape(self._text)}</pre>{figures}"

@@ -1,0 +1,128 @@
+"""Tables, and their passage to and from the library."""
+from __future__ import annotations
+
+import ctypes
+import importlib
+import os
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import Any, Union
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._cells import Cells, has_labels, number_text
+from ._columns import Column
+from ._context import Context
+from ._display import table_html, table_text
+from ._library import TableHandle, decode, encode, encode_path, lib
+
+FilePath = Union[str, "os.PathLike[str]"]
+
+
+class Table(Mapping[str, NDArray[Any]]):
+    """Named columns, as a mapping that never changes. A column is an array of float64 with NaN for
+    a gap or, if it has a label, of str with None for a gap."""
+
+    def __init__(self, columns: Sequence[Column], handle: ctypes.c_void_p | None = None) -> None:
+        self._columns = columns
+        self._handle = handle  # the library's own also knows each cell's unit and line
+        for column in columns:
+            column.cells.flags.writeable = False
+
+    @property
+    def rows(self) -> int:
+        """The number of rows."""
+        return len(self._columns[0].cells) if self._columns else 0
+
+    def to_pandas(self) -> Any:
+        """A copy as a pandas DataFrame."""
+        cells = {j: column.cells.copy() for j, column in enumerate(self._columns)}
+        frame = importlib.import_module("pandas").DataFrame(cells)
+        frame.columns = list(self)
+        return frame
+
+    def save(self, path: FilePath) -> None:
+        """Writes CSV in full precision."""
+        Context().run(lib.ams_table_write, table_handle(self), encode_path(path))
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        found = [column.cells for column in self._columns if column.name == name]
+        if len(found) > 1:
+            raise KeyError(f"{len(found)} columns are named {name!r}; to_pandas() keeps them all")
+        if not found:
+            raise KeyError(f"there is no column {name!r} (the columns are {', '.join(self)})")
+        return found[0]
+
+    def __iter__(self) -> Iterator[str]:
+        return (column.name for column in self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Table):
+            return NotImplemented
+        return list(self) == list(other) and all(
+            np.array_equal(a, b, equal_nan=not (has_labels(a) or has_labels(b)))
+            for (_, a, _), (_, b, _) in zip(self._columns, other._columns)
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Table, (self._columns,)
+
+    def __repr__(self) -> str:
+        return f"{table_text(self._columns)}\n{self._size()}"
+
+    def _repr_html_(self) -> str:
+        return f"{table_html(self._columns)}<p>{self._size()}</p>"
+
+    def _size(self) -> str:
+        return f"[{self.rows} rows x {len(self)} columns]"
+
+
+def table_from(handle: ctypes.c_void_p, categories: Container[str] = ()) -> Table:
+    """Copies one of the library's tables."""
+    count = lib.ams_table_columns(handle)
+    names = [decode(lib.ams_table_column_name(handle, j)) for j in range(count)]
+    columns = [
+        Column(name, _read_cells(handle, j), name in categories) for j, name in enumerate(names)
+    ]
+    return Table(columns, handle)
+
+
+def table_columns(table: Table) -> Sequence[Column]:
+    return table._columns
+
+
+def table_handle(table: Table) -> ctypes.c_void_p:
+    return table._handle or build_table(table._columns)
+
+
+def build_table(columns: Sequence[Column]) -> TableHandle:
+    context = Context()
+    table = TableHandle()
+    context.call(lib.ams_table_new, table.output)
+    for name, cells, _ in columns:
+        heading = encode(name, f"the name of column {name!r}")
+        if has_labels(cells):
+            what = f"column {name!r}"
+            texts = (ctypes.c_char_p * len(cells))(*(encode(cell or "", what) for cell in cells))
+            context.call(lib.ams_table_add_text, table, heading, texts, len(cells))
+        else:
+            numbers = np.ascontiguousarray(cells)
+            context.call(lib.ams_table_add_numbers, table, heading, numbers.ctypes, len(cells))
+    return table
+
+
+def _read_cells(table: ctypes.c_void_p, column: int) -> Cells:
+    numbers = np.empty(lib.ams_table_rows(table))
+    if numbers.size:
+        ctypes.memmove(numbers.ctypes.data, lib.ams_table_numbers(table, column), numbers.nbytes)
+    if lib.ams_table_is_numeric(table, column):
+        return numbers
+    labels = np.full(len(numbers), None)
+    for row, number in enumerate(numbers):
+        text = lib.ams_table_text(table, row, column)
+        if text or not np.isnan(number):
+            labels[row] = decode(text) or number_text(number)
+    return labels

@@ -1,0 +1,135 @@
+"""The verbs that start from a table or from files."""
+from __future__ import annotations
+
+import ctypes
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from ._catalogue import documented
+from ._cells import Cells, as_cells, has_labels
+from ._context import Action
+from ._errors import DataError, warn
+from ._library import DesignHandle, ModelHandle, ResultHandle, encode, encode_path, lib
+from ._model import Model, Study
+from ._request import Request
+from ._result import Result
+from ._table import FilePath, Table, table_from
+
+
+def _name(name: str | None, what: str) -> bytes | None:
+    return None if name is None else encode(name, what)
+
+
+def describe(topic: str | None = None) -> Result:
+    """Lists the `kinds`, `options` and `actions`: all, or those of one action or kind."""
+    return Request({}, "read").result(lib.ams_describe, _name(topic, "the topic"))
+
+
+@documented("read")
+def read(data: Any, **options: Any) -> Table:
+    """Reads a CSV or xlsx file, or shows how a table in memory is understood."""
+    request = Request(options, "read")
+    return table_from(request.table(data), request.categories)
+
+
+@documented("design", "read")
+def design(space: Any, *, kind: str | None = None, **options: Any) -> Result:
+    """Plans the specimens to print, and judges the plan. A space gives each factor's levels or
+    range, as in {"material": ["PLA", "PETG"], "speed": "20..120 step 5"}."""
+    request = Request(options, "design", "read")
+    table = request.table(space) if kind == "own" else request.space(space)
+    planned = request.context.make(
+        DesignHandle, lib.ams_design_new, _name(kind, "the kind"), table, request.options["design"]
+    )
+    return request.result(lib.ams_design_summary, planned)
+
+
+@documented("tensile")
+def tensile(files: FilePath | Iterable[FilePath], **options: Any) -> Result:
+    """Finds modulus, yield, strength and break in a test machine's files, or folders of them."""
+    request = Request(options, "tensile")
+    paths = [files] if isinstance(files, (str, os.PathLike)) else list(files)
+    array = (ctypes.c_char_p * len(paths))(*map(encode_path, paths))
+    return request.result(lib.ams_tensile_files, array, len(paths), request.options["tensile"])
+
+
+def _channel(values: ArrayLike, name: str) -> Cells:
+    cells = as_cells(values, name)
+    if has_labels(cells):
+        raise DataError(f"'{name}' holds text; give numbers, with NaN for a gap")
+    return cells
+
+
+@documented("tensile")
+def tensile_curve(force: ArrayLike, strain: ArrayLike, **options: Any) -> Result:
+    """As tensile(), for one curve in memory. `force` may hold stress, and `strain` extension: the
+    options `force_unit` and `strain_unit` say which, and are required."""
+    request = Request(options, "tensile")
+    y, x = _channel(force, "force"), _channel(strain, "strain")
+    if len(y) != len(x):
+        raise DataError(f"'force' has {len(y)} points, but 'strain' has {len(x)}; give as many")
+    routed = request.options["tensile"]
+    return request.result(lib.ams_tensile_curve, y.ctypes, x.ctypes, len(x), routed)
+
+
+@documented("dataset", "read")
+def dataset(data: Any, **options: Any) -> Result:
+    """Checks the data: its targets, factors and dependences, and the rows that are left out."""
+    request = Request(options, "dataset", "read")
+    return request.result(lib.ams_dataset_summary, request.dataset(request.table(data)))
+
+
+def _analyse(name: str, action: Action, data: Any, options: dict[str, Any]) -> Result:
+    request = Request(options, name, "dataset", "read")
+    return request.result(action, request.dataset(request.table(data)), request.options[name])
+
+
+@documented("taguchi", "dataset", "read")
+def taguchi(data: Any, **options: Any) -> Result:
+    """Ranks the factors by S/N ratio, finds the best levels, and tests them by ANOVA."""
+    return _analyse("taguchi", lib.ams_taguchi, data, options)
+
+
+@documented("compare", "dataset", "read")
+def compare(data: Any, **options: Any) -> Result:
+    """Scores kinds of model on specimens that they have not seen."""
+    return _analyse("compare", lib.ams_compare, data, options)
+
+
+def fit_quietly(data: Any, kind: str | None, options: dict[str, Any]) -> tuple[Model, Result]:
+    """The model and its summary, whose warnings are left for the caller to issue."""
+    request = Request(options, "fit", "dataset", "read")
+    arguments = _name(kind, "the kind"), request.dataset(request.table(data))
+    model = request.context.make(ModelHandle, lib.ams_model_fit, *arguments, request.options["fit"])
+    return Model(model), Result(request.context.make(ResultHandle, lib.ams_model_summary, model))
+
+
+@documented("fit", "dataset", "read")
+def fit(data: Any, *, kind: str | None = None, **options: Any) -> Model:
+    """Fits a model of every target. The kind is "auto" unless you name another."""
+    model, summary = fit_quietly(data, kind, options)
+    warn(summary.warnings)
+    return model
+
+
+@documented("study", "dataset", "read")
+def study(data: Any, **options: Any) -> Study:
+    """The whole job: scores a model, fits it, explains it and, given `goals`, recommends."""
+    request = Request(options, "study", "dataset", "read")
+    model = ModelHandle()
+    arguments = request.dataset(request.table(data)), request.options["study"], model.output
+    found = Study(request.context.make(ResultHandle, lib.ams_study, *arguments), Model(model))
+    warn(found.warnings)
+    return found
+
+
+@documented("suggest", "dataset", "read")
+def suggest(data: Any, **options: Any) -> Result:
+    """Chooses the next runs to print, to meet the `goals` or, without any, to learn the space."""
+    request = Request(options, "suggest", "dataset", "read")
+    table, routed = request.table(data), request.options["suggest"]
+    request.context.call(lib.ams_options_set_table, routed, b"data", table)
+    return request.result(lib.ams_suggest_runs, request.dataset(table), routed)

@@ -1,0 +1,35 @@
+python = import('python').find_installation(pure: false)
+
+python.install_sources(
+  'amsurrogate/__init__.py',
+  'amsurrogate/_catalogue.py',
+  'amsurrogate/_cells.py',
+  'amsurrogate/_columns.py',
+  'amsurrogate/_context.py',
+  'amsurrogate/_display.py',
+  'amsurrogate/_errors.py',
+  'amsurrogate/_library.py',
+  'amsurrogate/_model.py',
+  'amsurrogate/_progress.py',
+  'amsurrogate/_regressor.py',
+  'amsurrogate/_request.py',
+  'amsurrogate/_result.py',
+  'amsurrogate/_shap.py',
+  'amsurrogate/_sklearn.py',
+  'amsurrogate/_table.py',
+  'amsurrogate/_verbs.py',
+  'amsurrogate/py.typed',
+  subdir: 'amsurrogate',
+)
+
+# The package's own copy of the library has no version, since a wheel cannot hold symlinks.
+shared_library(
+  'amsurrogate',
+  dependencies: library_deps,
+  install: true,
+  install_dir: python.get_install_dir() / 'amsurrogate',
+  link_args: ['-Wl,--version-script,' + version_script, '-Wl,--exclude-libs,ALL'],
+  link_depends: version_script,
+  link_whole: library_parts,
+  objects: libamsurrogate.extract_all_objects(recursive: false),
+)
