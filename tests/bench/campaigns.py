@@ -31,6 +31,11 @@ class Campaign:
     batches: int
     seeds: int = 20
     least: float = 0  # that the first figure must reach
+    function: Callable[[list[float]], float] | None = None  # of a continuous space
+    span: str = ""  # of each of its factors
+
+    def measure(self, setting: Setting) -> list[float]:
+        return [self.function([*map(float, setting)])] if self.function else self.results[setting]
 
     @property
     def targets(self) -> list[str]:
@@ -39,7 +44,7 @@ class Campaign:
     def merits(self, settings: list[Setting]) -> list[list[float]]:
         """The results, turned so that more is better."""
         signs = [1 if goal.startswith("max") else -1 for goal in self.goals]
-        return [[sign * y for sign, y in zip(signs, self.results[s])] for s in settings]
+        return [[sign * y for sign, y in zip(signs, self.measure(s))] for s in settings]
 
 
 def canonical(cell: str) -> str:
@@ -62,17 +67,25 @@ def from_file(name: str, factor_count: int, goals: list[str], first_runs: int, b
     return Campaign(factors, goals, results, first_runs, batches, seeds, least)
 
 
-def shifted_ackley() -> Campaign:
-    """A rippled funnel, whose bottom is off the centre of 1,000 random points in a cube."""
+def ackley(x: list[float]) -> float:
+    """A rippled funnel, with its bottom of 0 moved off the centre."""
+    z = [value - shift for value, shift in zip(x, (1.3, -0.8, 1.9, -1.6))]
+    return (20 - 20 * math.exp(-0.2 * math.sqrt(fmean(v * v for v in z)))
+            + math.e - math.exp(fmean(math.cos(2 * math.pi * v) for v in z)))
+
+
+def styblinski_tang(x: list[float]) -> float:
+    """Sixteen basins, of which the deepest reaches 0."""
+    return sum((v ** 4 - 16 * v ** 2 + 5 * v) / 2 + 39.16617 for v in x)
+
+
+def in_a_cube(function: Callable[[list[float]], float], half_width: int) -> Campaign:
+    """Any point may be suggested; 1,000 random ones supply the first runs."""
     draw = random.Random(0)
-    results: Results = {}
-    for _ in range(1000):
-        x = [round(draw.uniform(-3, 3), 2) for _ in range(4)]
-        z = [value - shift for value, shift in zip(x, (1.3, -0.8, 1.9, -1.6))]
-        results[tuple(map(repr, x))] = [20 + math.e
-                                        - 20 * math.exp(-0.2 * math.sqrt(fmean(v * v for v in z)))
-                                        - math.exp(fmean(math.cos(2 * math.pi * v) for v in z))]
-    return Campaign(list("abcd"), ["min y"], results, 10, 4)
+    points = [[round(draw.uniform(-half_width, half_width), 2) for _ in range(4)]
+              for _ in range(1000)]
+    return Campaign(list("abcd"), ["min y"], {tuple(map(repr, x)): [function(x)] for x in points},
+                    10, 6, function=function, span=f"-{half_width}..{half_width}")
 
 
 BARREL = "real/bear-crossed-barrel/Crossed barrel_dataset.csv"
@@ -81,8 +94,10 @@ CAMPAIGNS: dict[str, Callable[[], Campaign]] = {
     "barrel": lambda: from_file(BARREL, 4, ["max toughness"], 10, 8, 50, 0.28),
     "cfrc": lambda: from_file(CFRC, 7, ["max uts_mpa", "min cost_usd"], 15, 4, 20, 0.99),
     "cfrc_stiff": lambda: from_file(CFRC, 7, ["max modulus_gpa", "max toughness_mpa"], 15, 4),
+    "cfrc_strong": lambda: from_file(CFRC, 7, ["max uts_mpa"], 10, 2),
     "autoam": lambda: from_file("real/autoam/AutoAM_dataset.csv", 4, ["max Score"], 10, 3),
-    "ackley": shifted_ackley,
+    "ackley": lambda: in_a_cube(ackley, 3),
+    "styblinski": lambda: in_a_cube(styblinski_tang, 4),
 }
 
 
@@ -94,10 +109,11 @@ def write_rows(path: pathlib.Path, header: list[str], rows: list[list[object]]) 
 def next_batch(campaign: Campaign, tested: list[Setting], folder: pathlib.Path,
                seed: int) -> list[Setting]:
     write_rows(folder / "data.csv", campaign.factors + campaign.targets,
-               [[*setting, *campaign.results[setting]] for setting in tested])
+               [[*setting, *campaign.measure(setting)] for setting in tested])
     rows = amsurrogate("suggest", folder / "data.csv", "--factors", ",".join(campaign.factors),
                        "--targets", ",".join(campaign.targets), "--goals",
-                       "; ".join(campaign.goals), "--candidates", folder / "candidates.csv",
+                       "; ".join(campaign.goals),
+                       "--space" if campaign.function else "--candidates", folder / "choice.csv",
                        "--batch", BATCH, "--seed", seed, "--threads", 1)
     return [tuple(canonical(row[f]) for f in campaign.factors) for row in rows]
 
@@ -111,6 +127,8 @@ def area(points: list[list[float]], corner: list[float]) -> float:
 
 
 def figures(campaign: Campaign, tested: list[Setting]) -> dict[str, float]:
+    if campaign.function:
+        return {"least found": min(campaign.measure(setting)[0] for setting in tested)}
     found, everything = campaign.merits(tested), campaign.merits(list(campaign.results))
     worst = [min(column) for column in zip(*everything)]
     if len(worst) == 2:
@@ -127,7 +145,9 @@ def cpu_seconds() -> float:
 
 def run(name: str, campaign: Campaign, seeds: range, folder: pathlib.Path) -> bool:
     """Prints the campaign's figures, and says whether the first meets its target."""
-    write_rows(folder / "candidates.csv", campaign.factors, [[*s] for s in campaign.results])
+    write_rows(folder / "choice.csv", campaign.factors,
+               [[campaign.span] * len(campaign.factors)] if campaign.function
+               else [[*setting] for setting in campaign.results])
     guided, blind, seconds = [], [], []
     for seed in seeds:
         runs = campaign.first_runs + BATCH * campaign.batches

@@ -24,6 +24,14 @@ typedef struct {
     Reason *reasons;
 } Batch;
 
+/* Where the next run goes. The progress shown from now on is the share of the batch that is chosen.
+ */
+static inline double *ams_batch_next(Job *job, const Campaign *campaign, const Batch *batch) {
+    double done = (double)batch->runs.count / (double)campaign->batch;
+    ams_job_step(job, done, done);
+    return batch->runs.x + batch->runs.count * campaign->domain.space.count;
+}
+
 /* Each adds runs until the batch is full, or no setting is of any use to it. */
 
 /* improve.c: for the goals, by noisy expected improvement of the hypervolume. */

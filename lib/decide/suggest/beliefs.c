@@ -1,7 +1,7 @@
 #include "decide/suggest/beliefs.h"
 
 #include "base/parallel.h"
-#include "models/model.h"
+#include "decide/suggest/forms.h"
 #include "stats/distributions.h"
 
 #include <math.h>
@@ -12,7 +12,6 @@ static const double LEAST_CHANCE = 1e-6;
 typedef struct {
     const Campaign *campaign;
     Beliefs *beliefs;
-    Recipe recipe;
     size_t *parts; /* to fit: a target's number, or the count of targets for success */
     Arena *arenas;
 } Fitting;
@@ -32,16 +31,26 @@ static ams_status list_outcomes(Arena *arena, const Campaign *campaign, Samples 
     return AMS_OK;
 }
 
+static const Learner *learner_for(const Goals *goals, size_t target) {
+    bool seeks_peak = goals->objective_count == 1 && goals->objectives[0].target == target &&
+                      goals->objectives[0].sign > 0;
+    return seeks_peak ? &ams_peak_forms : &ams_range_forms;
+}
+
 static ams_status fit_part(Job *job, size_t task, void *shared) {
     const Fitting *fitting = shared;
-    const Samples *all = &fitting->campaign->dataset->samples;
+    const Campaign *campaign = fitting->campaign;
+    const Samples *all = &campaign->dataset->samples;
     size_t t = fitting->parts[task];
+    Recipe recipe = {learner_for(&campaign->goals, t), &campaign->domain.space,
+                     campaign->dataset->target_names,
+                     .seed = ams_random_seed(campaign->seed, STREAM_FITS)};
     Samples samples;
     AMS_TRY(t < all->targets ? ams_samples_of_targets(&job->scratch, all, t, 1, &samples)
-                             : list_outcomes(&job->scratch, fitting->campaign, &samples));
+                             : list_outcomes(&job->scratch, campaign, &samples));
     samples.x = ams_encode(&job->scratch, &fitting->beliefs->encoding, samples.x, samples.rows);
     AMS_TRY(ams_arena_status(&job->scratch));
-    return ams_part_fit(job, &fitting->arenas[task], &fitting->recipe, &samples,
+    return ams_part_fit(job, &fitting->arenas[task], &recipe, &samples,
                         &fitting->beliefs->targets[t], NULL);
 }
 
@@ -54,21 +63,6 @@ static ams_status fit_encoding(Job *job, const Pool *pool, Encoding *encoding) {
     return ams_encoding_fit(&job->scratch, space, INPUTS_UNIT, &span, encoding);
 }
 
-static ams_status make_recipe(Job *job, const Campaign *campaign, Beliefs *beliefs,
-                              Recipe *recipe) {
-    const Learner *gp = NULL;
-    AMS_TRY(ams_learner_find(job, "gp", &gp));
-    beliefs->learner = *gp;
-    beliefs->learner.inputs = INPUTS_AS_GIVEN;
-    *recipe = (Recipe){.learner = &beliefs->learner,
-                       .space = &campaign->domain.space,
-                       .target_names = campaign->dataset->target_names,
-                       .seed = ams_random_seed(campaign->seed, STREAM_FITS)};
-    AMS_TRY(ams_config_take(job, &ams_fit_action, &gp->kind, NULL, &recipe->config));
-    AMS_TRY(ams_config_set(job, &recipe->config, "kernel", "both"));
-    return ams_config_set(job, &recipe->config, "transform", "both");
-}
-
 ams_status ams_beliefs_fit(Job *job, const Pool *pool, Beliefs *beliefs) {
     const Campaign *campaign = pool->campaign;
     size_t targets = campaign->dataset->samples.targets;
@@ -78,7 +72,6 @@ ams_status ams_beliefs_fit(Job *job, const Pool *pool, Beliefs *beliefs) {
                        .arenas = AMS_NEW(&job->scratch, targets + 1, Arena)};
     beliefs->targets = AMS_NEW(&job->scratch, targets + 1, Part);
     AMS_TRY(fit_encoding(job, pool, &beliefs->encoding));
-    AMS_TRY(make_recipe(job, campaign, beliefs, &fitting.recipe));
     beliefs->success = &beliefs->targets[targets];
     size_t count = 0;
     for (size_t t = 0; t <= targets; t++) {
@@ -98,7 +91,7 @@ ams_status ams_beliefs_predict(Job *job, const Beliefs *beliefs, const Part *par
     *predicted = (Predicted){AMS_NEW(&job->scratch, settings.count, double),
                              AMS_NEW(&job->scratch, settings.count, double)};
     AMS_TRY(ams_arena_status(&job->scratch));
-    return ams_part_predict(job, &beliefs->learner, part, x, settings.count, predicted, 1);
+    return ams_part_predict(job, &ams_range_forms, part, x, settings.count, predicted, 1);
 }
 
 /* The chance that a new outcome lies nearer to 1 than to 0. */

@@ -7,7 +7,6 @@
 #include "models/part.h"
 
 typedef struct {
-    Learner learner;   /* `gp`, for settings that are encoded already */
     Encoding encoding; /* numbers run from 0 to 1 over the tried settings and the pool */
     Part *targets;     /* each state is a Mixture, or NULL for a target of no concern */
     Part *success;     /* its state is NULL if no run failed */

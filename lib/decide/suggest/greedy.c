@@ -56,6 +56,7 @@ static ams_status score_items(Job *job, const Greedy *greedy, const double *x, R
 
 ams_status ams_greedy_rank(Job *job, Greedy *greedy) {
     greedy->left = greedy->settings.count;
+    greedy->dropped = 0;
     greedy->queue = greedy->queue ? greedy->queue : AMS_NEW(&job->scratch, greedy->left, Ranked);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t i = 0; i < greedy->left; i++) {
@@ -72,13 +73,15 @@ static bool is_taken(const Greedy *greedy, const double *setting, Settings taken
 }
 
 static void drop_taken(Greedy *greedy, Settings taken) {
+    Settings latest = {taken.x + greedy->dropped * width_of(greedy), taken.count - greedy->dropped};
     size_t kept = 0;
     for (size_t i = 0; i < greedy->left; i++) {
         greedy->queue[kept] = greedy->queue[i];
         kept += !is_taken(greedy, greedy->settings.x + greedy->queue[i].index * width_of(greedy),
-                          taken);
+                          latest);
     }
     greedy->left = kept;
+    greedy->dropped = taken.count;
 }
 
 /* Scores ever more of the queue, until the best beats all the bounds that are left. */

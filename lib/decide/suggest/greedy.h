@@ -17,13 +17,15 @@ typedef struct {
     Pool *pool;    /* that they belong to; NULL for runs that were tried already */
     Ranked *queue; /* the settings that are left, by minus their last score */
     size_t left;
+    size_t dropped; /* how many of the taken runs the queue is clear of */
 } Greedy;
 
 /* Scores all the settings, once the fields down to `pool` are set. Again, if scores have risen. */
 ams_status ams_greedy_rank(Job *job, Greedy *greedy);
 
-/* Copies out the best setting that repeats none of `taken`. With `searches`, that of a sampled pool
- * may lie between the samples. The score is 0, and nothing is copied, if none adds anything. */
+/* Copies out the best setting that repeats none of `taken`, which only grows. With `searches`, that
+ * of a sampled pool may lie between the samples. The score is 0, and nothing is copied, if none
+ * adds anything. */
 ams_status ams_greedy_next(Job *job, Greedy *greedy, Settings taken, bool searches, double *setting,
                            double *score);
 

@@ -9,14 +9,15 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_RECORD_HOLDERS = 128 };
+enum { MOST_RECORD_HOLDERS = 128, PLACES = 8, MOST_COARSE_LEVELS = 20 };
 
 /* Volume is counted from this far beyond the worst measurement, as a share of their range. */
 static const double ORIGIN_MARGIN = 0.1;
 
 typedef struct {
-    Frontier frontier; /* of the settings that meet the limits */
-    double nearness;   /* to the limits, of the nearest setting */
+    Frontier frontier;     /* of the settings that meet the limits */
+    double nearness;       /* to the limits, of the nearest setting */
+    double places[PLACES]; /* with one objective: the best merits, falling */
 } Record;
 
 typedef struct {
@@ -26,6 +27,9 @@ typedef struct {
     Scale *merits;     /* for each objective: from its cost to 0 at the origin, and 1 at the best */
     double *exponents; /* for each objective: the number of them, times its relative weight */
     Record *records;
+    /* Whether a good second or third counts too. That keeps a batch near what is promising, but
+     * along a fine range it would fill the batch with near copies of one run. */
+    bool has_places;
 } Improver;
 
 /* One setting, in every draw. */
@@ -108,6 +112,23 @@ static double gain_in(const Record *record, const Outcome *outcome, size_t s) {
     return gain;
 }
 
+/* How much a merit would add to the sum of the best two, of the best three, and so on. */
+static double gain_in_places(const Record *record, double merit) {
+    double gain = 0;
+    for (size_t place = 1; place < PLACES; place++) {
+        gain += merit > record->places[place] ? merit - record->places[place] : 0;
+    }
+    return gain;
+}
+
+static void enter_places(Record *record, double merit) {
+    for (size_t place = 0; place < PLACES; place++) {
+        double displaced = fmin(record->places[place], merit);
+        record->places[place] = fmax(record->places[place], merit);
+        merit = displaced;
+    }
+}
+
 static ams_status expected_gains(Job *job, const void *state, const double *x, size_t count,
                                  double *scores) {
     const Improver *improver = state;
@@ -119,6 +140,9 @@ static ams_status expected_gains(Job *job, const void *state, const double *x, s
         scores[i] = 0;
         for (size_t s = 0; s < AMS_DRAWS; s++) {
             scores[i] += gain_in(&improver->records[s], &outcome, s) / AMS_DRAWS;
+            if (improver->has_places && outcome.margins[s] >= 0) {
+                scores[i] += gain_in_places(&improver->records[s], outcome.powers[s]) / AMS_DRAWS;
+            }
         }
     }
     return AMS_OK;
@@ -133,10 +157,12 @@ static Reason raise_records(Improver *improver, const Outcome *outcome) {
             within++;
             improving += gain_in(record, outcome, s) > 0;
             ams_frontier_add(&record->frontier, outcome->powers + s * record->frontier.objectives);
+            enter_places(record, record->frontier.objectives == 1 ? outcome->powers[s] : 0);
         }
         record->nearness = fmax(record->nearness, nearness_of(outcome->margins[s]));
     }
-    return (Reason){improving > 0 ? REASON_IMPROVES : REASON_NEARS_LIMITS, improving / AMS_DRAWS,
+    ReasonType otherwise = within > 0 ? REASON_BEST_OF_REST : REASON_NEARS_LIMITS;
+    return (Reason){improving > 0 ? REASON_IMPROVES : otherwise, improving / AMS_DRAWS,
                     improver->campaign->goals.limit_count > 0 ? within / AMS_DRAWS : NAN, NAN};
 }
 
@@ -191,17 +217,18 @@ static ams_status set_records(Job *job, Improver *improver) {
                      .criterion = expected_gains,
                      .state = improver,
                      .settings = list_contenders(&job->scratch, improver->campaign)};
-    Settings last = {AMS_NEW(&job->scratch, improver->campaign->domain.space.count, double), 0};
+    size_t factors = improver->campaign->domain.space.count;
+    Settings holders = {AMS_NEW(&job->scratch, MOST_RECORD_HOLDERS * factors, double), 0};
     AMS_TRY(ams_greedy_rank(job, &greedy));
-    for (size_t holders = 0; holders < MOST_RECORD_HOLDERS; holders++) {
+    for (; holders.count < MOST_RECORD_HOLDERS; holders.count++) {
+        double *setting = holders.x + holders.count * factors;
         double gain = 0;
         Reason reason;
-        AMS_TRY(ams_greedy_next(job, &greedy, last, false, last.x, &gain));
+        AMS_TRY(ams_greedy_next(job, &greedy, holders, false, setting, &gain));
         if (gain == 0) {
             break;
         }
-        last.count = 1;
-        AMS_TRY(take(job, improver, last.x, &reason));
+        AMS_TRY(take(job, improver, setting, &reason));
     }
     return AMS_OK;
 }
@@ -228,6 +255,18 @@ static void scale_objectives(Improver *improver) {
     }
 }
 
+static bool is_coarse(const Campaign *campaign) {
+    const Space *space = &campaign->domain.space;
+    for (size_t j = 0; !campaign->tables.candidates && j < space->count; j++) {
+        const Factor *factor = &space->factors[j];
+        if (factor->type == FACTOR_RANGE ||
+            (factor->type != FACTOR_CATEGORY && factor->level_count > MOST_COARSE_LEVELS)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static ams_status start(Job *job, const Campaign *campaign, const Beliefs *beliefs,
                         Improver *improver) {
     Arena *scratch = &job->scratch;
@@ -240,7 +279,8 @@ static ams_status start(Job *job, const Campaign *campaign, const Beliefs *belie
                            AMS_NEW(scratch, targets, Draws),
                            AMS_NEW(scratch, objectives, Scale),
                            AMS_NEW(scratch, objectives, double),
-                           AMS_NEW(scratch, AMS_DRAWS, Record)};
+                           AMS_NEW(scratch, AMS_DRAWS, Record),
+                           objectives == 1 && is_coarse(campaign)};
     AMS_TRY(ams_arena_status(scratch));
     scale_objectives(improver);
     for (size_t s = 0; s < AMS_DRAWS; s++) {
@@ -261,7 +301,7 @@ static ams_status start(Job *job, const Campaign *campaign, const Beliefs *belie
 static ams_status forget_records(Job *job, Improver *improver, Greedy *greedy) {
     for (size_t s = 0; s < AMS_DRAWS; s++) {
         ams_frontier_clear(&improver->records[s].frontier);
-        improver->records[s].nearness = 0;
+        improver->records[s] = (Record){.frontier = improver->records[s].frontier};
     }
     return ams_greedy_rank(job, greedy);
 }
@@ -274,7 +314,7 @@ ams_status ams_batch_improve(Job *job, Pool *pool, const Beliefs *beliefs, Batch
     AMS_TRY(set_records(job, &improver));
     AMS_TRY(ams_greedy_rank(job, &greedy));
     for (bool can_improve = true; batch->runs.count < campaign->batch; batch->runs.count++) {
-        double *setting = batch->runs.x + batch->runs.count * campaign->domain.space.count;
+        double *setting = ams_batch_next(job, campaign, batch);
         Reason *reason = &batch->reasons[batch->runs.count];
         double gain = 0;
         AMS_TRY(ams_greedy_next(job, &greedy, batch->runs, can_improve, setting, &gain));

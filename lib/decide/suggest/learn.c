@@ -148,7 +148,7 @@ ams_status ams_batch_learn(Job *job, Pool *pool, const Beliefs *beliefs, Batch *
     AMS_TRY(ams_greedy_rank(job, &greedy));
     Arena mark = job->scratch;
     for (; batch->runs.count < campaign->batch; batch->runs.count++) {
-        double *setting = batch->runs.x + batch->runs.count * campaign->domain.space.count;
+        double *setting = ams_batch_next(job, campaign, batch);
         double share = 0;
         AMS_TRY(ams_greedy_next(job, &greedy, batch->runs, true, setting, &share));
         if (share == 0) {

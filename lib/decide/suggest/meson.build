@@ -2,6 +2,7 @@ library_sources += files(
   'beliefs.c',
   'campaign.c',
   'draws.c',
+  'forms.c',
   'frontier.c',
   'greedy.c',
   'improve.c',

@@ -8,8 +8,7 @@ static const double UNLIKELY = 0.05;
 static const OptionSpec OPTIONS[] = {
     {"goals", OPTION_TEXT, .help = AMS_GOALS_HELP ". Without any, the runs are to learn the space"},
     {"batch", OPTION_INTEGER, "5", "How many runs to suggest", .low = 1, .high = 1000},
-    {"space", OPTION_TABLE,
-     .help = "A sheet of the values that each factor may take; by default, those in the data"},
+    {"space", OPTION_TABLE, .help = "The values to choose from; by default, the dataset's"},
     {"candidates", OPTION_TABLE, .help = "The runs to choose from, one in each row"},
     {"constraints", OPTION_TEXT, .help = AMS_CONSTRAINTS_HELP},
     {"pending", OPTION_TABLE, .help = "Runs that are under way, and have no result yet"},
@@ -64,6 +63,7 @@ static ams_status choose(Job *job, Pool *pool, Beliefs *beliefs, Batch *batch) {
     ams_job_stage(job, "modelling the runs");
     AMS_TRY(ams_beliefs_fit(job, pool, beliefs));
     ams_job_stage(job, "choosing runs");
+    ams_job_step(job, 0, 0);
     if (has_direction(campaign, beliefs)) {
         AMS_TRY(ams_batch_improve(job, pool, beliefs, batch));
     }
@@ -100,18 +100,19 @@ static void warn_of_prospects(const Campaign *campaign, const Batch *batch, Warn
         return;
     }
     double chance = 0;
+    double gain = 0;
     for (size_t run = 0; run < batch->runs.count; run++) {
         chance = fmax(chance, batch->reasons[run].chance_in_limits);
+        gain = fmax(gain, batch->reasons[run].chance_to_improve);
     }
-    ReasonType first = batch->reasons[0].type;
-    if (first == REASON_BEST_OF_REST || first == REASON_INFORMS) {
-        ams_warn(warnings, "no_gain_expected",
-                 "no new run is expected to do better on option 'goals' than the runs so far; "
-                 "confirm the best of those, or widen the choice");
-    } else if (campaign->goals.limit_count > 0 && chance < UNLIKELY) {
+    if (campaign->goals.limit_count > 0 && chance < UNLIKELY) {
         ams_warn(warnings, "limits_unlikely",
                  "none of the new runs is likely to meet the limits in option 'goals'; they are "
                  "those that may come nearest");
+    } else if (gain == 0) {
+        ams_warn(warnings, "no_gain_expected",
+                 "no new run is expected to do better on option 'goals' than the runs so far; "
+                 "confirm the best of those, or widen the choice");
     }
 }
 
