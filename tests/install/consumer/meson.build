@@ -1,0 +1,3 @@
+project('consumer', 'c', 'cpp')
+
+executable('program', 'program.cpp', dependencies: dependency('amsurrogate'))

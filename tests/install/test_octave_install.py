@@ -1,0 +1,20 @@
+"""Both ways to install the Octave binding give a working package, outside the tree."""
+import json
+
+OCTAVE = "octave-cli --quiet --norc --eval"
+USE = ("model = amsurrogate.fit(struct('x', 1:8, 'y', 3:2:17), 'factors', 'x', 'targets', 'y', "
+       "'kind', 'linear'); printf('%g', model.evaluate(2.5))")
+
+
+def test_meson_installs_a_folder_to_add_to_the_path(shell, libdir):
+    assert shell(f"{OCTAVE} \"addpath('{libdir}/amsurrogate/octave'); {USE}\"") == "6"
+
+
+def test_pkg_installs_the_archive(shell, built, tmp_path):
+    version = json.loads(shell(f"meson introspect --projectinfo {built}"))["version"]
+    shell(f"ninja -C {built} octave-package")
+    here = (f"pkg('prefix', '{tmp_path}/packages', '{tmp_path}/packages'); "
+            f"pkg('local_list', '{tmp_path}/list');")
+    shell(f"{OCTAVE} \"{here} pkg install -local {built}/amsurrogate-{version}.tar.gz\"")
+    assert shell(f"{OCTAVE} \"{here} pkg load amsurrogate; {USE}\"") == "6"
+    assert list(tmp_path.glob("packages/**/amsurrogate_mex.mex"))

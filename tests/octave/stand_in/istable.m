@@ -1,0 +1,3 @@
+function yes = istable(value)
+    yes = isa(value, 'table');
+end

@@ -1,0 +1,3 @@
+function file = example(name)
+    file = fullfile(getenv('AMS_EXAMPLES'), name);
+end
