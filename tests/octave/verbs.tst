@@ -47,7 +47,7 @@
 %! [result, fitted] = amsurrogate.study(wood(){:}, 'goals', 'max uts_mpa', 'kind', 'ridge');
 %! assert_as_command(result, ['study ' words ' --kind ridge']);
 %! assert(fitted.kind, 'ridge');
-%! amsurrogate.write(result.html(), 'report.html');
+%! amsurrogate.write(result.to_html(), 'report.html');
 %! charts = result.charts();
 %! assert(strncmpi(fileread('report.html'), '<!doctype html>', 15));
 %! assert(~isempty(strfind(charts.svg{1}, '</svg>')));

@@ -7,7 +7,7 @@ classdef Result < handle
     %   plot(result)                  native plots, each in a new figure
     %   plot(result, NAME)            the plot of one table, in the current figure
     %   text = result.format(FORMAT)  'text', 'csv' or 'json'; add NAME for one table
-    %   page = result.html()          a report with every chart, for amsurrogate.write
+    %   page = result.to_html()       a report with every chart, for amsurrogate.write
     %   charts = result.charts()      a row for each chart, with its SVG
 
     properties (SetAccess = private)
@@ -46,7 +46,7 @@ classdef Result < handle
             text = amsurrogate.internal.call('result_format', self.native, style, chosen);
         end
 
-        function page = html(self)
+        function page = to_html(self)
             % One page of HTML with the main tables and every chart, which needs no other file.
             page = amsurrogate.internal.call('report_html', self.native);
         end

@@ -2,7 +2,7 @@ function write(contents, file)
     % Write a table as CSV in full precision, or text as UTF-8.
     %
     %   amsurrogate.write(plan.tables.runs, 'runs.csv')
-    %   amsurrogate.write(result.html(), 'report.html')
+    %   amsurrogate.write(result.to_html(), 'report.html')
     %
     % A failure leaves any earlier file as it was.
     narginchk(2, 2);

@@ -83,24 +83,21 @@ function by_factor(means, levels, heights, label)
     for t = 1:numel(targets)
         subplot(numel(targets), 1, t);
         name_axes('', sprintf(label, targets{t}), '');
-        ticks = [];
-        labels = {};
         for f = 1:numel(factors)
             rows = find(target == t & factor == f);
             [places, shown] = spread(levels(rows));
-            plot(f + 0.7 * places, heights(rows), '.-');
-            ticks = [ticks; f + 0.7 * places(shown)]; %#ok<AGROW>
-            labels = [labels; groups(levels(rows(shown)))]; %#ok<AGROW>
+            places = f + 0.6 * (places - 0.5);
+            plot(places, heights(rows), '.-');
+            text(places(shown), heights(rows(shown)), plain(groups(levels(rows(shown)))), ...
+                 'FontSize', 7, 'HorizontalAlignment', 'center', 'VerticalAlignment', 'bottom');
         end
-        [ticks, order] = sort(ticks);
-        set(gca(), 'XTick', ticks, 'XTickLabel', literal(labels(order)), ...
-            'XTickLabelRotation', 90, 'XLim', [0.8, numel(factors) + 0.9]);
-        key(factors, 'eastoutside');
+        set(gca(), 'XTick', 1:numel(factors), 'XTickLabel', plain(factors), ...
+            'XLim', [0.5, numel(factors) + 0.5], 'XGrid', 'off');
     end
 end
 
 function [places, shown] = spread(levels)
-    % Where levels stand from 0 to 1, and which of them get a tick: of many numbers, the ends.
+    % Where levels stand from 0 to 1, and which of them are named: of many numbers, the ends.
     places = levels;
     if iscell(levels)
         places = str2double(levels);
@@ -143,8 +140,10 @@ function importance(shares, ~)
     [targets, target] = groups(shares.target);
     for t = 1:numel(targets)
         rows = flipud(find(target == t));
-        panel(t, numel(targets), 'mean absolute SHAP value', '', targets{t});
+        subplot(numel(targets), 1, t);
+        name_axes(['mean absolute SHAP value, in ' targets{t}], '', '');
         barh(positions(shares.factor(rows), 'Y'), shares.mean_abs_shap(rows));
+        set(gca(), 'Position', get(gca(), 'Position') + [0.15, 0.03, -0.15, -0.03]); % for the names
     end
 end
 
@@ -178,20 +177,20 @@ end
 function name_axes(across, up, heading)
     hold('on');
     grid('on');
-    xlabel(literal(across));
-    ylabel(literal(up));
-    title(literal(heading));
+    xlabel(plain(across));
+    ylabel(plain(up));
+    title(plain(heading));
 end
 
 function key(names, location)
     if numel(names) <= 12
-        legend(literal(names), 'Location', location);
+        legend(plain(names), 'Location', location);
     end
 end
 
-function text = literal(text)
-    % Keeps TeX from reading the _ of a name as a subscript.
-    text = regexprep(text, '([_^{}\\])', '\\$1');
+function names = plain(names)
+    % TeX would read the _ of a name as a subscript, and not every toolkit can turn TeX off.
+    names = strrep(names, '_', ' ');
 end
 
 function places = positions(values, direction)
@@ -202,7 +201,7 @@ function places = positions(values, direction)
         if any(isnan(places))
             [labels, places] = groups(values);
             set(gca(), [direction 'Tick'], 1:numel(labels), [direction 'TickLabel'], ...
-                literal(labels), [direction 'Lim'], [0.5, numel(labels) + 0.5]);
+                plain(labels), [direction 'Lim'], [0.5, numel(labels) + 0.5]);
         end
     end
 end
