@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'BSD-3-Clause',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release'],
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release', 'default_library=both'],
 )
 
 cc = meson.get_compiler('c')
@@ -15,6 +15,7 @@ install_headers('include/amsurrogate.h')
 
 subdir('lib')
 subdir('bindings/cli')
+subdir('bindings/octave')
 subdir('examples')
 if get_option('tests')
   subdir('tests')

@@ -1,12 +1,26 @@
 private_include = include_directories('.')
-private_blas = get_option('private_blas')
+
+blas_deps = []
+foreach name : ['lapacke', 'openblas']
+  blas = dependency(name)
+  if get_option('private_blas')
+    blas = [
+      blas.partial_dependency(compile_args: true, includes: true),
+      cc.find_library(name, dirs: blas.get_variable('libdir'), static: true),
+    ]
+  endif
+  blas_deps += blas
+endforeach
+if get_option('private_blas')
+  # Shared, since Debian's static Fortran runtime cannot go into a shared library.
+  blas_deps += cc.find_library('gfortran')
+endif
 
 library_sources = []
 library_parts = []
 library_args = ['-DAMS_VERSION="@0@"'.format(meson.project_version()), '-fno-math-errno']
 library_deps = [
-  dependency('lapacke', static: private_blas),
-  dependency('openblas', static: private_blas),
+  blas_deps,
   dependency('nlopt'),
   dependency('jansson'),
   dependency('threads'),

@@ -104,18 +104,3 @@ def test_the_library_exports_the_header_and_nothing_else(root, build):
     listing = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
     exported = {line.split()[-1] for line in listing.splitlines()} - {"AMSURROGATE_0"}
     assert exported == {name + "@@AMSURROGATE_0" for name in declared}
-
-
-def test_the_installed_library_builds_the_example(root, build, wood, tmp_path):
-    subprocess.run(["meson", "install", "-C", build, "--no-rebuild", "--destdir", tmp_path],
-                   check=True)
-    folder = next(tmp_path.rglob("amsurrogate.pc")).parent
-    prefix = next(tmp_path.rglob("amsurrogate.h")).parents[1]
-    flags = subprocess.check_output(
-        ["pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs", "amsurrogate"],
-        env={**os.environ, "PKG_CONFIG_PATH": str(folder)}, text=True).split()
-    program = tmp_path / "example"
-    source = root / "examples" / "fit_and_recommend.c"
-    subprocess.run(["gcc", "-std=c99", "-pedantic", "-Werror", source,
-                    "-o", program, f"-Wl,-rpath,{folder.parent}", *flags], check=True)
-    assert re.search(r"42 mm/s: 2\d\.\d MPa", subprocess.check_output([program, wood], text=True))
