@@ -60,6 +60,12 @@ def test_two_goals_spread_along_the_front_and_weights_tilt_it(ams, study):
     assert mean_a("max y weight 8; min cost") > mean_a("max y; min cost weight 8") + 1
 
 
+def test_the_front_is_extended_beyond_the_highest_cost_so_far(ams, study):
+    write("data.csv", "a,b,y,cost", [(a, b, 10 + 5 * a - b / 9, 10 + a + b / 7)
+                                     for a, b in GRID if a <= 6 and (a + b) % 3 == 0])
+    assert first(ams, study, "max y; min cost")[0] >= 8
+
+
 def test_a_probability_keeps_a_margin_for_the_noise(ams):
     noise = random.Random(1)
     write("data.csv", "a,y,cost",
@@ -130,7 +136,7 @@ def test_rows_with_no_result_are_pending(ams, study):
 
 def test_runs_like_the_failed_ones_are_avoided(ams, study):
     write("data.csv", "a,b,y,cost", [(a, b, 10 + a + (a * b % 5) / 20, 1)
-                                      for a, b in GRID if a <= 6 and (a + b) % 3 == 0])
+                                     for a, b in GRID if a <= 6 and (a + b) % 3 == 0])
     write("failed.csv", "a,b", [(a, b) for a in (9, 10) for b in (0, 3, 6, 10)])
     assert first(ams, study, "max y")[0] >= 9
     assert first(ams, study, "max y", "--failed", "failed.csv")[0] in (7, 8)

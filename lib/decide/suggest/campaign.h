@@ -30,7 +30,7 @@ typedef struct {
 } Campaign;
 
 /* The random streams of a campaign. Each target has one of its own, from STREAM_DRAWS on. */
-enum { STREAM_POOL, STREAM_FITS, STREAM_RAYS, STREAM_REFERENCES, STREAM_DRAWS };
+enum { STREAM_POOL, STREAM_FITS, STREAM_RAYS, STREAM_DRAWS };
 
 /* Takes all but the batch size from the options of the action. */
 ams_status ams_campaign_read(Job *job, const Config *config, Campaign *campaign,

@@ -9,7 +9,9 @@
 static const double WEIGHT_POWER = 8;    /* weights go as 1 / MSE to this power */
 static const double LEAST_WEIGHT = 0.02; /* a lighter scale is dropped */
 
-/* In search of a peak, a logarithm must divide the MSE by this to get half the weight. */
+/* These multiply a logarithm's MSE. The effects of print settings tend to multiply, so it has the
+ * benefit of the doubt, except in search of a peak. */
+static const double RANGE_HANDICAP = 0.5;
 static const double PEAK_HANDICAP = 2;
 
 /* The means that a process was fitted to: L L' times its weights. */
@@ -91,7 +93,7 @@ static ams_status fit_scales(Job *job, const Training *training, double handicap
 }
 
 static ams_status fit_range(Job *job, const Training *training, Arena *arena, void **state) {
-    return fit_scales(job, training, 1, arena, state);
+    return fit_scales(job, training, RANGE_HANDICAP, arena, state);
 }
 
 static ams_status fit_peak(Job *job, const Training *training, Arena *arena, void **state) {

@@ -1,5 +1,6 @@
-/* Takes settings one at a time, each for what it adds to those before it. That falls as more are
- * taken, so an old score is a bound, and only the leaders are scored again (Minoux's lazy rule). */
+/* Takes settings one at a time, each for what it adds to those before it. That tends to fall as
+ * more are taken, so an old score serves as a bound, and only the leaders are scored again
+ * (Minoux's lazy rule). */
 #ifndef AMS_DECIDE_SUGGEST_GREEDY_H
 #define AMS_DECIDE_SUGGEST_GREEDY_H
 

@@ -11,8 +11,10 @@
 
 enum { MOST_RECORD_HOLDERS = 128, PLACES = 8, MOST_COARSE_LEVELS = 20 };
 
-/* Volume is counted from this far beyond the worst measurement, as a share of their range. */
-static const double ORIGIN_MARGIN = 0.1;
+/* In ranges of the measurements: how far the origin of the volume lies beyond the worst value, and
+ * how far beyond the worst measurement a prediction is believed. */
+static const double ORIGIN_MARGIN = 0.02;
+static const double FARTHEST_ORIGIN = 2;
 
 typedef struct {
     Frontier frontier;     /* of the settings that meet the limits */
@@ -233,9 +235,33 @@ static ams_status set_records(Job *job, Improver *improver) {
     return AMS_OK;
 }
 
-static void scale_objectives(Improver *improver) {
+/* The origin lies beyond the worst that is measured or predicted. Else the strongest print would
+ * count for nothing if it also cost more than any so far. */
+static ams_status scale_merit(Job *job, const Pool *pool, const Beliefs *beliefs,
+                              const Goal *objective, Scale *merit) {
+    const Samples *samples = &pool->campaign->dataset->samples;
+    Arena mark = job->scratch;
+    Moments costs = {0};
+    Predicted predicted;
+    for (size_t i = 0; i < samples->rows; i++) {
+        ams_moments_add(
+            &costs, ams_goal_cost(objective, samples->y[i * samples->targets + objective->target]));
+    }
+    AMS_TRY(ams_beliefs_predict(job, beliefs, &beliefs->targets[objective->target], pool->survey,
+                                &predicted));
+    double range = costs.high > costs.low ? costs.high - costs.low : 1 + fabs(costs.high);
+    double worst = costs.high;
+    for (size_t i = 0; i < pool->survey.count; i++) {
+        worst = fmax(worst, ams_goal_cost(objective, predicted.y[i]));
+    }
+    double origin = fmin(worst, costs.high + FARTHEST_ORIGIN * range) + ORIGIN_MARGIN * range;
+    *merit = (Scale){-origin, origin - costs.low};
+    ams_arena_rewind(&job->scratch, mark);
+    return AMS_OK;
+}
+
+static ams_status scale_objectives(Job *job, const Pool *pool, Improver *improver) {
     const Goals *goals = &improver->campaign->goals;
-    const Samples *samples = &improver->campaign->dataset->samples;
     double count = (double)goals->objective_count;
     double total_weight = 0;
     for (size_t k = 0; k < goals->objective_count; k++) {
@@ -243,16 +269,10 @@ static void scale_objectives(Improver *improver) {
     }
     for (size_t k = 0; k < goals->objective_count; k++) {
         const Goal *objective = &goals->objectives[k];
-        Moments costs = {0};
-        for (size_t at = objective->target; at < samples->rows * samples->targets;
-             at += samples->targets) {
-            ams_moments_add(&costs, ams_goal_cost(objective, samples->y[at]));
-        }
-        double range = costs.high > costs.low ? costs.high - costs.low : 1 + fabs(costs.high);
-        improver->merits[k] =
-            (Scale){-costs.high - ORIGIN_MARGIN * range, (1 + ORIGIN_MARGIN) * range};
+        AMS_TRY(scale_merit(job, pool, improver->beliefs, objective, &improver->merits[k]));
         improver->exponents[k] = count * count * objective->weight / total_weight;
     }
+    return AMS_OK;
 }
 
 static bool is_coarse(const Campaign *campaign) {
@@ -267,8 +287,8 @@ static bool is_coarse(const Campaign *campaign) {
     return true;
 }
 
-static ams_status start(Job *job, const Campaign *campaign, const Beliefs *beliefs,
-                        Improver *improver) {
+static ams_status start(Job *job, const Pool *pool, const Beliefs *beliefs, Improver *improver) {
+    const Campaign *campaign = pool->campaign;
     Arena *scratch = &job->scratch;
     size_t targets = campaign->dataset->samples.targets;
     size_t objectives = campaign->goals.objective_count;
@@ -282,7 +302,7 @@ static ams_status start(Job *job, const Campaign *campaign, const Beliefs *belie
                            AMS_NEW(scratch, AMS_DRAWS, Record),
                            objectives == 1 && is_coarse(campaign)};
     AMS_TRY(ams_arena_status(scratch));
-    scale_objectives(improver);
+    AMS_TRY(scale_objectives(job, pool, improver));
     for (size_t s = 0; s < AMS_DRAWS; s++) {
         AMS_TRY(ams_frontier_start(scratch, objectives, &random, &improver->records[s].frontier));
     }
@@ -310,7 +330,7 @@ ams_status ams_batch_improve(Job *job, Pool *pool, const Beliefs *beliefs, Batch
     const Campaign *campaign = pool->campaign;
     Improver improver;
     Greedy greedy = {beliefs, expected_gains, &improver, pool->settings, .pool = pool};
-    AMS_TRY(start(job, campaign, beliefs, &improver));
+    AMS_TRY(start(job, pool, beliefs, &improver));
     AMS_TRY(set_records(job, &improver));
     AMS_TRY(ams_greedy_rank(job, &greedy));
     for (bool can_improve = true; batch->runs.count < campaign->batch; batch->runs.count++) {

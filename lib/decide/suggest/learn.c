@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_REFERENCES = 256, MOST_PENDING = 500 };
+enum { MOST_PENDING = 500 };
 
 /* One target, by its most probable form. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const Beliefs *beliefs;
-    Points points;      /* the references */
+    Points points;      /* the references: the pool's survey */
     double *references; /* the same, by rows */
     Subject *subjects;
     size_t count;
@@ -84,20 +84,13 @@ static ams_status expect_runs(Job *job, Student *student, const double *settings
     return AMS_OK;
 }
 
-static ams_status choose_references(Job *job, const Pool *pool, Student *student) {
+static ams_status encode_references(Job *job, const Pool *pool, Student *student) {
     const Encoding *encoding = &student->beliefs->encoding;
-    Arena *scratch = &job->scratch;
-    size_t count = ams_min_size(pool->settings.count, MOST_REFERENCES);
-    size_t *order = AMS_NEW(scratch, pool->settings.count, size_t);
-    AMS_TRY(ams_arena_status(scratch));
-    Random random = ams_random_stream(pool->campaign->seed, STREAM_REFERENCES);
-    ams_random_order(&random, order, pool->settings.count);
-    const double *x =
-        ams_gather_rows(scratch, pool->settings.x, encoding->shape.inputs, order, count);
-    AMS_TRY(ams_arena_status(scratch));
-    student->references = ams_encode(scratch, encoding, x, count);
-    AMS_TRY(ams_arena_status(scratch));
-    return ams_points_make(scratch, &encoding->shape, student->references, count, &student->points);
+    size_t count = pool->survey.count;
+    student->references = ams_encode(&job->scratch, encoding, pool->survey.x, count);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    return ams_points_make(&job->scratch, &encoding->shape, student->references, count,
+                           &student->points);
 }
 
 static const Process *most_probable(const Mixture *mixture) {
@@ -132,7 +125,7 @@ static ams_status start_subjects(Job *job, const Campaign *campaign, size_t room
 static ams_status start(Job *job, const Pool *pool, Settings chosen, Student *student) {
     const Campaign *campaign = pool->campaign;
     size_t pending = ams_min_size(ams_campaign_pending(campaign), MOST_PENDING);
-    AMS_TRY(choose_references(job, pool, student));
+    AMS_TRY(encode_references(job, pool, student));
     AMS_TRY(start_subjects(job, campaign, pending + campaign->batch, student));
     AMS_TRY(expect_runs(
         job, student, ams_campaign_tried(campaign, campaign->tested + campaign->failed), pending));

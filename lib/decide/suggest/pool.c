@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_LISTED = 10000, SAMPLED = 3000, ATTEMPTS_PER_SAMPLE = 20 };
+enum { MOST_LISTED = 10000, SAMPLED = 3000, ATTEMPTS_PER_SAMPLE = 20, SURVEYED = 256 };
 
 /* Runs differ by this share of some range, unless there are too many of them to keep so far apart.
  */
@@ -98,6 +98,16 @@ static ams_status sample_allowed(Job *job, Pool *pool, Settings *found) {
     return AMS_OK;
 }
 
+static ams_status take_survey(Job *job, Pool *pool) {
+    size_t *order = AMS_NEW(&job->scratch, pool->settings.count, size_t);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    ams_random_order(&pool->random, order, pool->settings.count);
+    pool->survey.count = ams_min_size(pool->settings.count, SURVEYED);
+    pool->survey.x = ams_gather_rows(&job->scratch, pool->settings.x,
+                                     pool->campaign->domain.space.count, order, pool->survey.count);
+    return ams_arena_status(&job->scratch);
+}
+
 ams_status ams_pool_make(Job *job, const Campaign *campaign, Pool *pool) {
     size_t factors = campaign->domain.space.count;
     *pool = (Pool){.campaign = campaign,
@@ -111,5 +121,5 @@ ams_status ams_pool_make(Job *job, const Campaign *campaign, Pool *pool) {
     AMS_TRY(ams_settings_merge(&job->scratch, factors, found, &all));
     pool->settings =
         (Settings){all.x + campaign->tried.count * factors, all.count - campaign->tried.count};
-    return AMS_OK;
+    return take_survey(job, pool);
 }

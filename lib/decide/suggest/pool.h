@@ -9,6 +9,7 @@
 typedef struct {
     const Campaign *campaign;
     Settings settings;
+    Settings survey; /* some of those, at random, to stand for them all */
     bool is_sampled;
     Region region; /* only of a sampled pool */
     Random random;
