@@ -28,7 +28,12 @@ shared_library(
   dependencies: library_deps,
   install: true,
   install_dir: python.get_install_dir() / 'amsurrogate',
-  link_args: ['-Wl,--version-script,' + version_script, '-Wl,--exclude-libs,ALL'],
+  link_args: [
+    '-Wl,--version-script,' + version_script,
+    '-Wl,--exclude-libs,ALL',
+    # A RUNPATH would pass over a conda Python's own libexpat, which its modules then could not get.
+    '-Wl,--disable-new-dtags',
+  ],
   link_depends: version_script,
   link_whole: library_parts,
   objects: libamsurrogate.extract_all_objects(recursive: false),

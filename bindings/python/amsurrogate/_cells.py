@@ -44,6 +44,11 @@ def number_text(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
+def as_number(value: Any) -> float:
+    """By way of the digits, so that a float32 0.1 is the setting 0.1 and not 0.10000000149."""
+    return float(str(value) if isinstance(value, np.floating) else value)
+
+
 def as_cells(values: Any, name: str) -> Cells:
     """A copy of a column. `name` is for messages."""
     array = _as_array(values, name)
@@ -70,7 +75,7 @@ def _as_array(values: Any, name: str) -> NDArray[Any]:
 
 
 def _widened(array: NDArray[Any]) -> Cells:
-    """By way of the digits, so that a float32 0.1 is the setting 0.1 and not 0.10000000149."""
+    """as_number(), for a whole array."""
     is_narrow = array.dtype.kind == "f" and array.dtype.itemsize < 8
     return (array.astype(str) if is_narrow else array).astype(np.float64)
 
@@ -96,7 +101,7 @@ def _as_cell(value: Any, row: int, name: str) -> float | str | None:
             "as total_seconds() does"
         )
     if isinstance(value, (numbers.Real, decimal.Decimal)):
-        number = float(str(value) if isinstance(value, np.floating) else value)
+        number = as_number(value)
         return None if math.isnan(number) else number
     return _as_label(value, f"row {row + 1}, column '{name}'")
 

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ctypes
+import importlib
 import os
 from ctypes import c_char_p, c_double, c_int, c_size_t, c_void_p
 from pathlib import Path
@@ -95,6 +96,8 @@ PROTOTYPES = {
 
 
 def _load() -> ctypes.CDLL:
+    # A conda NumPy that loads second binds to parts of two OpenBLAS builds, and crashes.
+    importlib.import_module("numpy")
     path = os.environ.get("AMSURROGATE_LIBRARY") or Path(__file__).with_name("libamsurrogate.so")
     try:
         library = ctypes.CDLL(str(path))  # which releases the GIL for each call

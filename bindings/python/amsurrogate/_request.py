@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._catalogue import table_options
-from ._cells import is_scalar
+from ._cells import as_number, is_scalar
 from ._columns import columns_of, space_columns
 from ._context import Action, Context
 from ._errors import warn
@@ -102,7 +102,7 @@ class Request:
             table = self._option_table(name, value)
             self.context.call(lib.ams_options_set_table, options, key, table)
         elif isinstance(value, numbers.Real):
-            self.context.call(lib.ams_options_set_number, options, key, float(value))
+            self.context.call(lib.ams_options_set_number, options, key, as_number(value))
         else:
             text = value if isinstance(value, str) else _list_text(name, value)
             encoded = encode(text, f"option '{name}'")

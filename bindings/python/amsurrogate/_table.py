@@ -24,6 +24,8 @@ class Table(Mapping[str, NDArray[Any]]):
     a gap or, if it has a label, of str with None for a gap."""
 
     def __init__(self, columns: Sequence[Column], handle: ctypes.c_void_p | None = None) -> None:
+        if not all(isinstance(column, Column) for column in columns):
+            raise TypeError("a Table comes from amsurrogate.read(data) or a Result")
         self._columns = columns
         self._handle = handle  # the library's own also knows each cell's unit and line
         for column in columns:

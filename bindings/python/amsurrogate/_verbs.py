@@ -9,9 +9,10 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ._catalogue import documented
-from ._cells import Cells, as_cells, has_labels
+from ._cells import Cells, as_cells, has_labels, is_pandas
+from ._columns import has_names
 from ._context import Action
-from ._errors import DataError, warn
+from ._errors import DataError, FileError, warn
 from ._library import DesignHandle, ModelHandle, ResultHandle, encode, encode_path, lib
 from ._model import Model, Study
 from ._request import Request
@@ -51,7 +52,11 @@ def design(space: Any, *, kind: str | None = None, **options: Any) -> Result:
 def tensile(files: FilePath | Iterable[FilePath], **options: Any) -> Result:
     """Finds modulus, yield, strength and break in a test machine's files, or folders of them."""
     request = Request(options, "tensile")
+    if has_names(files) and not is_pandas(files, "Series"):
+        raise TypeError("tensile() takes paths; for a curve in memory, use tensile_curve()")
     paths = [files] if isinstance(files, (str, os.PathLike)) else list(files)
+    if not paths:
+        raise FileError("the list of curves is empty; name a file or a folder")
     array = (ctypes.c_char_p * len(paths))(*map(encode_path, paths))
     return request.result(lib.ams_tensile_files, array, len(paths), request.options["tensile"])
 
