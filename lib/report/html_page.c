@@ -18,7 +18,7 @@ static bool wants_ratios(const ams_result *result) {
 }
 
 static const Section SECTIONS[] = {
-    {"Recommended settings", .items = "settings nearest_misses"},
+    {"Recommended settings", .items = "settings nearest_misses goals"},
     {"Checks", .items = "!warnings targets factors dependence dropped failed unmatched"},
     {"Quality of the design", .items = "quality @pair_plot @coverage"},
     {"Tensile curves", .items = "specimens replicates channels @curves @curve"},
@@ -31,7 +31,7 @@ static const Section SECTIONS[] = {
      .items = "equation members tuned @learning @convergence @tuning @gate_means @gate_rows"},
     {"What drives the predictions", .items = "@shap_bars @shap_swarm @sobol @pair_strength"},
     {"Response maps", .items = "@effects @response_map"},
-    {"Trade-offs", .items = "goals @pareto pareto"},
+    {"Trade-offs", .items = "@pareto pareto"},
     {"The next runs", .items = "next_runs reasons"},
 };
 

@@ -64,7 +64,7 @@ Ruler ams_ruler_y(Arena *arena, const Axis *axis, Moments data, double height, d
         ruler.scale.ticks[i].label = ams_elide(arena, ruler.scale.ticks[i].label, room);
     }
     ruler.title = ams_wrap(arena, axis->title, height);
-    ruler.depth = TICK + GAP + widest_label(&ruler.scale);
+    ruler.depth = TICK + 2 * GAP + widest_label(&ruler.scale);
     return ruler;
 }
 

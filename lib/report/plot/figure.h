@@ -118,7 +118,8 @@ void ams_layer_add(Layer *layer, Datum datum);
 void ams_layer_point(Layer *layer, double x, double y);
 void ams_layer_span(Layer *layer, double x, double y, double x2, double y2);
 
-/* Appends one <svg> element, which uses no id, script or style sheet. Returns its width. */
+/* Appends one <svg> element, which uses no id, script or style sheet. Returns its width. The
+ * figure must have a panel. */
 double ams_figure_svg(const Figure *figure, const char *title, Text *out);
 
 #endif

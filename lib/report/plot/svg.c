@@ -48,8 +48,8 @@ static void choose_columns(Grid *grid) {
            widest > LABEL_SHARE * AMS_PAGE_WIDTH / (double)most) {
         most--;
     }
-    size_t rows = (figure->count + most - 1) / most;
-    grid->columns = (figure->count + rows - 1) / rows;
+    double rows = ceil((double)figure->count / (double)most);
+    grid->columns = (size_t)ceil((double)figure->count / rows);
     bool is_half = figure->count == 1 && most > 1 && widest <= WIDEST_IN_HALF;
     grid->width = is_half ? AMS_PAGE_WIDTH / 2.0 : AMS_PAGE_WIDTH;
 }
