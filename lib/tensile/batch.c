@@ -1,6 +1,7 @@
 #include "tensile/batch.h"
 
 #include "io/load.h"
+#include "tensile/direction.h"
 #include "tensile/join.h"
 #include "tensile/paths.h"
 
@@ -102,6 +103,7 @@ static ams_status add_specimen(Job *job, Batch *batch, const Recording *test, Sp
     specimen.sizes = sizes;
     specimen.size_count = AMS_LENGTH(sizes);
     AMS_TRY(ams_logbook_add(job, batch->log, &specimen));
+    ams_warn_of_reversals(&batch->log->result->warnings, &specimen.channels);
     batch->run_of = AMS_GROW(batch->lasting, batch->run_of, index, size_t);
     AMS_TRY(ams_arena_status(batch->lasting));
     batch->run_of[index] = specimen.name == name ? run : AMS_NOT_FOUND;

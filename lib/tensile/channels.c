@@ -2,11 +2,12 @@
 
 #include "data/names.h"
 #include "stats/moments.h"
+#include "tensile/direction.h"
+#include "tensile/noise.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { CLIMB_PARTS = 8 };
+#include <strings.h>
 
 static Role role_of(const char *name, Quantity quantity) {
     bool deforms = ams_mentions(name, TERM_STRAIN) || ams_mentions(name, TERM_TRAVEL) ||
@@ -42,16 +43,20 @@ Channel ams_channel_describe(Arena *arena, const char *heading, const char *unit
     return channel;
 }
 
-const char *ams_channel_label(Arena *arena, const Channel *channel) {
+static const char *name_with_unit(Arena *arena, const Channel *channel) {
     return *channel->unit_text ? ams_format(arena, "%s (%s)", channel->name, channel->unit_text)
                                : channel->name;
+}
+
+const char *ams_channel_label(Arena *arena, const Channel *channel) {
+    const char *label = name_with_unit(arena, channel);
+    return channel->is_reversed ? ams_format(arena, "%s, reversed", label) : label;
 }
 
 const char *ams_channels_list(Arena *arena, const Channels *channels) {
     const char **labels = AMS_NEW(arena, channels->count, const char *);
     for (size_t k = 0; labels && k < channels->count; k++) {
-        labels[k] =
-            ams_format(arena, "#%zu %s", k + 1, ams_channel_label(arena, &channels->items[k]));
+        labels[k] = ams_format(arena, "#%zu %s", k + 1, name_with_unit(arena, &channels->items[k]));
     }
     return labels ? ams_join(arena, labels, channels->count) : "";
 }
@@ -63,7 +68,7 @@ size_t ams_channels_named(Job *job, const Channels *channels, const char *typed)
             const Channel *channel = &channels->items[k];
             names[k] = form == 0   ? channel->heading
                        : form == 1 ? channel->name
-                                   : ams_channel_label(&job->scratch, channel);
+                                   : name_with_unit(&job->scratch, channel);
         }
         size_t index = 0;
         NameList list = {names, channels->count, "column", "the curve"};
@@ -74,26 +79,9 @@ size_t ams_channels_named(Job *job, const Channels *channels, const char *typed)
     return AMS_NOT_FOUND;
 }
 
-/* Of the first `count` samples that both have.  */
-static double correlation(const double *a, const double *b, size_t count) {
-    Moments first = {0};
-    Moments second = {0};
-    double products = 0;
-    for (size_t i = 0; i < count; i++) {
-
-        if (!isnan(a[i]) && !isnan(b[i])) {
-            double deviation = a[i] - first.mean;
-            ams_moments_add(&first, a[i]);
-            ams_moments_add(&second, b[i]);
-            products += deviation * (b[i] - second.mean);
-        }
-    }
-    return products / sqrt(first.squares * second.squares);
-}
-
 /* Whether two channels are one measurement, but for unit and zero. */
 static bool are_in_step(const Channel *a, const Channel *b, size_t samples) {
-    return correlation(a->values, b->values, samples) > 1 - 1e-6;
+    return ams_correlation(a->values, b->values, samples) > 1 - 1e-6;
 }
 
 /* Whether it hardly matters which is taken. */
@@ -105,33 +93,6 @@ static bool agree(const Channel *a, const Channel *b, size_t samples) {
     Moments range = ams_moments_of(a->values, samples, 1);
     return a->unit.quantity == b->unit.quantity &&
            difference.high - difference.low < 0.002 * (range.high - range.low) * a->unit.scale;
-}
-
-/* Whether each part of the first `count` values has a higher mean than the one before. */
-static bool climbs(const double *values, size_t count) {
-    size_t parts = ams_min_size(count, CLIMB_PARTS);
-    double before = -INFINITY;
-    for (size_t part = 0; part < parts; part++) {
-        size_t first = part * count / parts;
-        Moments moments = ams_moments_of(values + first, (part + 1) * count / parts - first, 1);
-        if (moments.count > 0 && moments.mean <= before) {
-            return false;
-        }
-        before = moments.count > 0 ? moments.mean : before;
-    }
-    return true;
-}
-
-/* Judged before the peak, since an extensometer may be taken off or slip later. */
-static bool rises_with(const Channel *channel, const Channel *load, size_t samples) {
-    double peak = ams_moments_of(load->values, samples, 1).high;
-    size_t count = 0;
-    while (count < samples && !(load->values[count] >= 0.7 * peak)) {
-        count++;
-    }
-    count = ams_min_size(ams_max_size(count + 1, 3), samples);
-    return correlation(channel->values, load->values, count) > 0.8 ||
-           climbs(channel->values, count);
 }
 
 static bool is_extensometer(const Channel *channel) {
@@ -235,8 +196,41 @@ static bool is_bare_strain(const char *name) {
             ams_mentions(note, TERM_CROSSHEAD) || ams_mentions(note, TERM_EXTENSOMETER));
 }
 
+/* Milli and mega differ only in case, which says nothing in a heading that is all capitals. */
+static bool is_milli_or_mega(const char *unit, const char *heading) {
+    if (strcasecmp(unit, "mn") != 0 || strcmp(unit, "mN") == 0) {
+        return false;
+    }
+    return strcmp(unit, "MN") != 0 || (heading && !strpbrk(heading, "abcdefghijklmnopqrstuvwxyz"));
+}
+
+/* A unit that the heading states, but that could be meant in two ways. */
+static ams_status check_heading(Job *job, const Side *side, const Channel *channel) {
+    const char *label = name_with_unit(&job->scratch, channel);
+    if (side == &LOAD && is_milli_or_mega(channel->unit_text, channel->heading)) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "the column '%s' may be in millinewtons or meganewtons; set option '%s' to "
+                        "mN or MN",
+                        label, side->unit_option);
+    }
+    if (ams_mentions_multiplier(channel->name)) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "the column '%s' names a multiplier, which may have been applied or be "
+                        "still to apply; give the unit of the numbers as they stand in option "
+                        "'%s', such as %s",
+                        label, side->unit_option, side->units);
+    }
+    return AMS_OK;
+}
+
 static ams_status settle_unit(Job *job, const Config *config, const Side *side, Channel *channel) {
     const char *stated = ams_config_text(config, side->unit_option);
+    if (!stated) {
+        AMS_TRY(check_heading(job, side, channel));
+    } else if (side == &LOAD && is_milli_or_mega(stated, NULL)) {
+        return AMS_FAIL(job, AMS_ERROR_OPTION, "option '%s' must be mN or MN, not '%s'",
+                        side->unit_option, stated);
+    }
     if (stated) {
         channel->unit_text = stated;
         channel->unit = ams_unit_find(stated);
@@ -253,7 +247,7 @@ static ams_status settle_unit(Job *job, const Config *config, const Side *side, 
     }
     return AMS_FAIL(job, AMS_ERROR_DATA,
                     "the column '%s' has no known unit of %s; give it in option '%s', such as %s",
-                    ams_channel_label(&job->scratch, channel), side->noun, side->unit_option,
+                    name_with_unit(&job->scratch, channel), side->noun, side->unit_option,
                     side->units);
 }
 
@@ -272,26 +266,47 @@ static ams_status choose(Job *job, const Config *config, const Channels *channel
     return settle_unit(job, config, side, channel);
 }
 
+/* A column whose name told nothing gets its role, and so its direction, from the user's pick. */
+static ams_status orient_picks(Job *job, const Config *config, const Channels *channels) {
+    const Side *sides[] = {&LOAD, &DEFORMATION};
+    bool has_new_role = false;
+    for (size_t s = 0; s < AMS_LENGTH(sides); s++) {
+        size_t k =
+            ams_channels_named(job, channels, ams_config_text(config, sides[s]->column_option));
+        if (k != AMS_NOT_FOUND && channels->items[k].role == ROLE_NONE) {
+            channels->items[k].role = sides[s] == &LOAD ? ROLE_LOAD : ROLE_DEFORMATION;
+            has_new_role = true;
+        }
+    }
+    return has_new_role ? ams_channels_orient(job, channels) : AMS_OK;
+}
+
 ams_status ams_channels_choose(Job *job, const Config *config, const Channels *channels,
                                Preference preference, Choice *choice) {
     int *ranks = AMS_NEW(&job->scratch, channels->count, int);
     AMS_TRY(ams_arena_status(&job->scratch));
+    AMS_TRY(orient_picks(job, config, channels));
     *choice = (Choice){0};
     for (size_t k = 0; k < channels->count; k++) {
         const Channel *channel = &channels->items[k];
         ranks[k] = channel->role == ROLE_LOAD ? rank_load(channel, preference) : 0;
     }
     AMS_TRY(choose(job, config, channels, &LOAD, ranks, &choice->load));
+    const double *load =
+        ams_without_glitches(&job->scratch, choice->load.values, channels->samples);
+    AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t k = 0; k < channels->count; k++) {
         const Channel *channel = &channels->items[k];
         bool deforms = channel->role == ROLE_DEFORMATION;
-        bool rises = deforms && rises_with(channel, &choice->load, channels->samples);
+        bool rises =
+            deforms && ams_rises_with(&job->scratch, channel->values, load, channels->samples);
         ranks[k] = rises ? rank_deformation(channels, channel, preference) : 0;
         if (deforms && !rises && !ams_config_given(config, "strain_column")) {
             choice->passed_over = channel->name;
         }
         AMS_TRY(ams_job_poll(job));
     }
+    AMS_TRY(ams_arena_status(&job->scratch));
     AMS_TRY(choose(job, config, channels, &DEFORMATION, ranks, &choice->deformation));
     choice->is_crosshead = is_crosshead(channels, &choice->deformation);
     return AMS_OK;

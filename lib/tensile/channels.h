@@ -15,6 +15,7 @@ typedef struct {
     Role role;
     size_t column;        /* in the grid */
     const double *values; /* as recorded; NaN where a cell is not a number */
+    bool is_reversed;     /* the values are mirrored, so that tension is positive */
 } Channel;
 
 /* The channels of one specimen's test. */
@@ -27,7 +28,7 @@ typedef struct {
 /* Finds the unit and the role. `unit_cell` is from a row of units, or "". */
 Channel ams_channel_describe(Arena *arena, const char *heading, const char *unit_cell);
 
-/* "Force (kN)". */
+/* "Force (kN)", or "Force (kN), reversed". */
 const char *ams_channel_label(Arena *arena, const Channel *channel);
 
 /* "#1 Time (s), #2 Force (kN)", for messages. */

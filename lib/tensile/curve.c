@@ -1,9 +1,23 @@
 /* Strength, yield, break and toughness, and the faults of a record that make them unknowable. */
 #include "tensile/curve.h"
 
+#include "tensile/noise.h"
+
 #include <math.h>
 
-enum { FEWEST_POINTS = 3, STALL_BANDS = 9 };
+enum { FEWEST_POINTS = 3, STALL_BANDS = 9, FEWEST_FROZEN = 8 };
+
+/* The highest of many noisy samples may exceed a low one by this many times their scatter. */
+static const double NOISE_SPREAD = 6;
+
+/* A load cell or a few strands may hold up to this many times the break level after a fracture. */
+static const double RESIDUAL_LOAD = 2.5;
+
+/* In MPa. The strongest fibres reach 7,000. Only gels are weaker than FEEBLE, and they stretch. */
+static const double IMPOSSIBLE_STRENGTH = 1e4;
+static const double FEEBLE_STRENGTH = 0.1;
+static const double LEAST_GEL_STRENGTH = 1e-3;
+static const double LEAST_GEL_STRAIN = 0.1;
 
 const char *const ams_property_names[PROPERTY_COUNT] = {"modulus_mpa",   "yield_mpa",
                                                         "uts_mpa",       "strain_at_break_pct",
@@ -11,8 +25,9 @@ const char *const ams_property_names[PROPERTY_COUNT] = {"modulus_mpa",   "yield_
 
 const char *ams_flags_text(Arena *arena, unsigned flags) {
     static const char *const NAMES[] = {
-        "toe_corrected", "no_yield",       "unbroken",     "crosshead_strain",
-        "slip",          "too_few_points", "window_moved", "suspect_strain_unit"};
+        "toe_corrected",  "no_yield",          "unbroken",     "crosshead_strain",
+        "slip",           "too_few_points",    "window_moved", "suspect_strain_unit",
+        "glitch_removed", "suspect_force_unit"};
     Text text = {.arena = arena};
     for (size_t bit = 0; bit < AMS_LENGTH(NAMES); bit++) {
         if (flags >> bit & 1) {
@@ -26,7 +41,8 @@ const char *ams_flags_text(Arena *arena, unsigned flags) {
 typedef struct {
     const Curve *curve;
     double strength;
-    size_t start; /* the first after the last crossing of zero stress */
+    double scatter; /* of the stress under load */
+    size_t start;   /* the first after the last crossing of zero stress */
     size_t peak;
     size_t last; /* before the stress falls to the break level */
 } Record;
@@ -50,22 +66,55 @@ static Record find_landmarks(const Curve *curve, double break_level) {
            stress[record.last + 1] > break_level * record.strength) {
         record.last++;
     }
+    record.scatter = ams_scatter(stress + record.start, record.last + 1 - record.start);
     return record;
 }
 
-/* Many machines stop recording during the fall, well above the break level. */
-static bool ends_in_a_drop(const Record *record) {
+/* An extensometer may spring back during the fall; the break is then where it got furthest. */
+static size_t before_recoil(const Record *record) {
+    const double *x = record->curve->strain;
+    size_t furthest = record->last;
+    for (size_t i = record->peak; i < record->last; i++) {
+        furthest = x[i] > x[furthest] ? i : furthest;
+    }
+    bool recoils = x[furthest] - x[record->last] > 0.01 * (x[furthest] - x[record->start]);
+    return recoils ? furthest : record->last;
+}
+
+/* Whether the stress falls by this share of the strength just before sample `end`. */
+static bool drops_steeply(const Record *record, size_t end, double share) {
     const double *x = record->curve->strain;
     const double *y = record->curve->stress;
-    double near = 0.03 * fabs(x[record->last] - x[record->start]);
-    double highest = y[record->last];
-    for (size_t i = record->last; i-- > record->peak;) {
-        if (i + 1 < record->last && x[record->last] - x[i] > near) {
+    double near = 0.03 * fabs(x[end] - x[record->start]);
+    double highest = y[end];
+    for (size_t i = end; i-- > record->peak;) {
+        if (i + 1 < end && x[end] - x[i] > near) {
             break;
         }
         highest = fmax(highest, y[i]);
     }
-    return highest - y[record->last] > 0.15 * record->strength;
+    return highest - y[end] > fmax(share * record->strength, NOISE_SPREAD * record->scatter);
+}
+
+static bool has_broken(const Record *record) {
+    if (record->last + 1 == record->curve->count) {
+        return drops_steeply(record, record->last, 0.15); /* many machines stop during the fall */
+    }
+    /* A fracture is over in an instant; a machine unloads a specimen over many samples. */
+    size_t furthest = before_recoil(record);
+    return record->last - furthest <= ams_max_size((furthest - record->start) / 10, 5);
+}
+
+/* Ends a record that would be unbroken at a steep fall to a small load that never recovers. */
+static Record without_residual_load(Record record, double break_level) {
+    const Curve *curve = record.curve;
+    double level = fmin(RESIDUAL_LOAD * break_level, 0.5);
+    if (has_broken(&record) || curve->stress[curve->count - 1] > level * record.strength) {
+        return record;
+    }
+    Record cut = find_landmarks(curve, level);
+    bool snaps = cut.last + 1 < curve->count && drops_steeply(&cut, cut.last + 1, 0.3);
+    return snaps && has_broken(&cut) ? cut : record;
 }
 
 /* The first sample at which the strain stands still while the stress goes on rising, as when an
@@ -100,6 +149,41 @@ static double strain_noise(const Record *record) {
         sum += fabs(x[i] - 2 * x[i - 1] + x[i - 2]);
     }
     return end > record->start + 20 ? sum / (double)(end - record->start - 2) : 0;
+}
+
+/* The smallest step that the strain takes before sample `end`. */
+static double strain_resolution(const Record *record, size_t end) {
+    const double *x = record->curve->strain;
+    double smallest = INFINITY;
+    for (size_t i = record->start; i < end; i++) {
+        smallest = x[i + 1] != x[i] ? fmin(smallest, fabs(x[i + 1] - x[i])) : smallest;
+    }
+    return smallest;
+}
+
+/* The first sample of a standstill of the strain that lasts to the end of the test, as when an
+ * extensometer is taken off or runs out of range; `last + 1` if there is none. A machine that has
+ * merely stopped neither raises the load nor breaks the specimen. */
+static size_t find_freeze(const Record *record) {
+    const double *x = record->curve->strain;
+    const double *y = record->curve->stress;
+    size_t end = record->last;
+    while (end > record->peak && y[end - 1] - y[end] > 0.01 * record->strength) {
+        end--; /* the fracture itself takes no strain, and may jolt the extensometer */
+    }
+    double travel = x[end] - x[record->start];
+    double band = 0.002 * travel + 3 * strain_noise(record);
+    size_t first = end;
+    while (first > record->start && fabs(x[first - 1] - x[end]) <= band) {
+        first--;
+    }
+    if (first < record->start + FEWEST_POINTS || end - first < FEWEST_FROZEN) {
+        return record->last + 1;
+    }
+    double missed = travel * (double)(end - first) / (double)(first - record->start);
+    bool is_long = missed > 0.03 * travel + 3 * band + 2 * strain_resolution(record, first);
+    bool rises = y[end] - y[first] > 0.02 * record->strength + NOISE_SPREAD * record->scatter;
+    return is_long && (rises || has_broken(record)) ? first : record->last + 1;
 }
 
 /* The first sample before `end` at which the strain has run backwards by more than unloading
@@ -160,7 +244,7 @@ static double find_yield(const Record *record, const Elastic *elastic, double of
     for (size_t k = top; k < i; k++) {
         top = y[k] >= y[top] ? k : top;
     }
-    double drop = y[top] - y[i];
+    double drop = y[top] - y[i] - NOISE_SPREAD * record->scatter;
     if (drop > 0.03 * record->strength &&
         drop / elastic->line.slope > curve->strain[i] - curve->strain[top]) {
         return NAN; /* the curve fell through the line: a fracture, not a yield */
@@ -188,10 +272,16 @@ static ams_status check_record(Job *job, const Record *record) {
         lowest = fmin(lowest, curve->stress[i]);
     }
     if (record->strength <= -lowest) {
-        return AMS_FAIL(
-            job, AMS_ERROR_DATA,
-            "the load is %s, so this is not a tensile test; check option 'force_column'",
-            lowest < 0 ? "mostly negative" : "zero throughout");
+        return AMS_FAIL(job, AMS_ERROR_DATA, "%s",
+                        lowest < 0 ? "the load is as far negative as positive, so this is not one "
+                                     "tensile test; keep only the rows of the pull"
+                                   : "the load is zero throughout; check option 'force_column'");
+    }
+    if (record->strength > IMPOSSIBLE_STRENGTH) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "the stress reaches %s MPa, which no material bears; check the "
+                        "cross-section, and give the true unit in option 'force_unit'",
+                        ams_number_brief(record->strength).text);
     }
     if (curve->strain[record->peak] == curve->strain[0] || record->peak == 0) {
         return AMS_FAIL(job, AMS_ERROR_DATA,
@@ -201,25 +291,12 @@ static ams_status check_record(Job *job, const Record *record) {
     return AMS_OK;
 }
 
-/* An extensometer may spring back during the fall; the break is then where it got furthest. */
-static size_t before_recoil(const Record *record) {
-    const double *x = record->curve->strain;
-    size_t furthest = record->last;
-    for (size_t i = record->peak; i < record->last; i++) {
-        furthest = x[i] > x[furthest] ? i : furthest;
-    }
-    bool recoils = x[furthest] - x[record->last] > 0.01 * (x[furthest] - x[record->start]);
-    return recoils ? furthest : record->last;
-}
-
 static void measure(const Record *record, const Method *method, Properties *found) {
     const Curve *curve = record->curve;
-    size_t trusted = find_reversal(record, find_stall(record));
+    size_t trusted = find_reversal(record, ams_min_size(find_stall(record), find_freeze(record)));
     bool slips = trusted <= record->last;
     size_t last = before_recoil(record);
-    /* A fracture is over in an instant; a machine unloads a specimen over many samples. */
-    bool was_unloaded = record->last - last > ams_max_size((last - record->start) / 10, 5);
-    bool is_broken = record->last + 1 < curve->count ? !was_unloaded : ends_in_a_drop(record);
+    bool is_broken = has_broken(record);
     Elastic elastic = ams_elastic_find(
         curve, record->start, ams_min_size(trusted, record->peak + 1), record->strength, method);
     double modulus = elastic.line.slope;
@@ -240,14 +317,25 @@ static void measure(const Record *record, const Method *method, Properties *foun
                  (isnan(yield) && !isnan(modulus) && trusted > record->peak ? FLAG_NO_YIELD : 0)};
 }
 
-ams_status ams_curve_analyse(Job *job, const Curve *curve, const Method *method,
-                             Properties *properties) {
+/* Kilonewtons read as newtons leave a plastic as weak as a gel, but not as stretchy. */
+static bool is_too_weak(const Record *record) {
+    const double *x = record->curve->strain;
+    bool stretches = x[record->peak] - x[record->start] > LEAST_GEL_STRAIN;
+    return record->strength < (stretches ? LEAST_GEL_STRENGTH : FEEBLE_STRENGTH);
+}
+
+ams_status ams_curve_analyse(Job *job, Curve *curve, const Method *method, Properties *properties) {
     if (curve->count < FEWEST_POINTS) {
         return AMS_FAIL(job, AMS_ERROR_DATA, "too few points: a curve needs %d, and this has %zu",
                         FEWEST_POINTS, curve->count);
     }
+    size_t recorded = curve->count;
+    AMS_TRY(ams_curve_drop_glitches(job, curve));
     Record record = find_landmarks(curve, method->break_level);
     AMS_TRY(check_record(job, &record));
+    record = without_residual_load(record, method->break_level);
     measure(&record, method, properties);
+    properties->flags |= (curve->count < recorded ? FLAG_GLITCH_REMOVED : 0) |
+                         (is_too_weak(&record) ? FLAG_SUSPECT_FORCE_UNIT : 0);
     return ams_job_poll(job);
 }

@@ -28,7 +28,9 @@ typedef enum {
     FLAG_SLIP = 1 << 4,
     FLAG_TOO_FEW_POINTS = 1 << 5,
     FLAG_WINDOW_MOVED = 1 << 6,
-    FLAG_SUSPECT_STRAIN_UNIT = 1 << 7
+    FLAG_SUSPECT_STRAIN_UNIT = 1 << 7,
+    FLAG_GLITCH_REMOVED = 1 << 8,
+    FLAG_SUSPECT_FORCE_UNIT = 1 << 9
 } Flag;
 
 /* A straight line, fitted to samples first .. end - 1 of a curve. */
@@ -78,9 +80,9 @@ typedef struct {
     unsigned flags;
 } Properties;
 
-/* Fails if the curve is no tensile test at all. */
-ams_status ams_curve_analyse(Job *job, const Curve *curve, const Method *method,
-                             Properties *properties);
+/* Takes any glitches out of the curve, so that the samples named in `properties` are those of what
+ * is left. Fails if it is no tensile test at all. */
+ams_status ams_curve_analyse(Job *job, Curve *curve, const Method *method, Properties *properties);
 
 /* "toe_corrected no_yield". */
 const char *ams_flags_text(Arena *arena, unsigned flags);

@@ -4,6 +4,7 @@
 #include "io/header.h"
 #include "io/totals.h"
 #include "stats/moments.h"
+#include "tensile/direction.h"
 
 #include <math.h>
 #include <string.h>
@@ -278,6 +279,7 @@ static ams_status add_test(const Stack *stack, const Channels *group, const Chan
 }
 
 static ams_status split_in_time(const Stack *stack, const Channels *group, Recordings *recordings) {
+    AMS_TRY(ams_channels_orient(stack->job, group));
     Signs signs = signs_of(group);
     gauge_signs(&signs, group->samples);
     size_t first = 0;

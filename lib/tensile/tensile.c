@@ -2,6 +2,7 @@
 
 #include "io/load.h"
 #include "tensile/batch.h"
+#include "tensile/direction.h"
 
 static const OptionSpec CURVE_OPTIONS[] = {
     {"area", OPTION_NUMBER, .help = "The cross-section, in mm²", .low = 1e-9, .high = 1e9},
@@ -76,6 +77,8 @@ static ams_status analyse_arrays(Job *job, const double *force, const double *st
         {"strain", "strain", "", .role = ROLE_DEFORMATION, .column = 1, .values = strain}};
     Sizes sizes = ams_sizes_of_options(&config);
     Specimen specimen = {"1", .channels = {channels, AMS_LENGTH(channels), count}, &sizes, 1};
+    AMS_TRY(ams_channels_orient(job, &specimen.channels));
+    ams_warn_of_reversals(&result->warnings, &specimen.channels);
     return ams_logbook_add(job, &log, &specimen);
 }
 

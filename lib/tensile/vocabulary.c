@@ -35,6 +35,8 @@ static const char *const STEMS[TERM_COUNT] = {
     [TERM_LENGTH] = "length|länge|longueur|longitud|lunghezza|comprimento|długo",
     [TERM_NOT_SECTION] = "final|after|fracture|break|bruch|reduction|=nach|grip|shoulder|=tab|"
                          "overall|total|gesamt|layer|wall|nozzle|=line|bead|filament|under",
+    [TERM_MULTIPLIER] =
+        "10^|10**|10²|10³|10⁻|10⁶|1e3|1e6|1e-|1e+|10e3|10e-|thousand|hundred|tausend",
 };
 
 static bool is_letter(char byte) {
@@ -68,6 +70,33 @@ bool ams_mentions(const char *name, Term term) {
         stem += length;
     }
     return false;
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+static bool is_power_of_ten(const char *number) {
+    return starts_with(number, "10") || starts_with(number, "1,000") ||
+           starts_with(number, "1 000") || starts_with(number, "1.000") ||
+           starts_with(number, "0.") || starts_with(number, "0,");
+}
+
+/* An x or a slash may also number a channel, as in "Strain X2", so it needs a power of ten. */
+bool ams_mentions_multiplier(const char *name) {
+    for (const char *at = name; *at; at++) {
+        size_t sign = starts_with(at, "×") || starts_with(at, "·") || starts_with(at, "÷") ? 2 : 1;
+        bool is_operator = sign == 2 || *at == '*';
+        bool may_be = *at == '/' || (starts_with(at, "x") && (at == name || !is_letter(at[-1])));
+        if (!is_operator && !may_be) {
+            continue;
+        }
+        const char *number = at + sign + strspn(at + sign, " _");
+        if (isdigit((unsigned char)*number) && (is_operator || is_power_of_ten(number))) {
+            return true;
+        }
+    }
+    return ams_mentions(name, TERM_MULTIPLIER);
 }
 
 const char *ams_unbracketed(Arena *arena, const char *text) {

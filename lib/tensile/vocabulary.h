@@ -26,10 +26,14 @@ typedef enum {
     TERM_GRIPS,
     TERM_LENGTH,
     TERM_NOT_SECTION, /* a size of something else, or after the test */
+    TERM_MULTIPLIER,
     TERM_COUNT
 } Term;
 
 bool ams_mentions(const char *name, Term term);
+
+/* Whether a name scales its numbers: "Force x1000", "Strain/100", "Load 10^3". */
+bool ams_mentions_multiplier(const char *name);
 
 /* A name with its unit taken off: "Force (kN)", "Force [kN]", "Force/kN" or "force_kn". */
 typedef struct {

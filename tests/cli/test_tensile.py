@@ -21,7 +21,7 @@ def lines(form, strength=40.0, end=5.0):
         form.format(t=i / 10, pct=e, ratio=e / 100, mm=e / 2, inch=e / 50.8, mpa=s, n=s * AREA,
                     ksi=s / 6.894757293, kn=s * AREA / 1000, lbf=s * AREA / 4.4482216153,
                     noise=math.sin(i * i), true_e=math.log1p(e / 100), true_s=s * (1 + e / 100),
-                    far=700 + e) + "\n"
+                    far=700 + e, down=120 - e / 2) + "\n"
         for i, (e, s) in enumerate(points(strength, end)))
 
 
@@ -72,6 +72,19 @@ LAYOUTS = {
     "unknown language": ("Aika,Siirtymä,Voima\ns,mm,kN\n" + lines("{t},{mm},{kn}"), SIZES),
     "no heading": (lines("{n} {mm}"), SIZES + ["--force-column", "#1", "--force-unit", "N",
                                                "--strain-column", "#2", "--strain-unit", "mm"]),
+    "negative": ("Force (N),Extension (mm)\n" + lines("-{n},-{mm}"), SIZES),
+    "negative force": ("Force (N),Extension (mm)\n" + lines("-{n},{mm}"), SIZES),
+    "counting down": ("Force (N),Position (mm)\n" + lines("{n},{down}"), SIZES),
+    "negative, no heading": (lines("-{n} -{mm}"), SIZES + [
+        "--force-column", "#1", "--force-unit", "N",
+        "--strain-column", "#2", "--strain-unit", "mm"]),
+    "narrowing": ("Force (N),Strain X (%),Strain Y (%)\n" + lines("{n},-{mm},{pct}"), SIZES),
+    "capitals": ("LOAD (MN),STROKE (MM)\n" + lines("{n}e3,{mm}"), SIZES + ["--force-unit", "mN"]),
+    "meganewtons": ("Load (MN),Stroke X2 (mm)\n" + lines("{n}e-6,{mm}"), SIZES),
+    "multiplier": ("Force x1000 (N),Stroke (mm)\n" + lines("{kn},{mm}"),
+                   SIZES + ["--force-unit", "kN"]),
+    "early spike": ("Extension (mm),Force (N)\n" + lines("{mm},{n}").replace(
+        "\n0.01,16.0\n", "\n0.01,99999\n"), SIZES),
     "gaps and remarks": ("Extension (mm),Force (N)\n" + lines("{mm},{n}").replace(
         "\n1.5,1600.0\n", "\n1.5,NaN\n\npaused\n"), SIZES),
 }
@@ -99,6 +112,8 @@ SEVERAL = {
     "appended": (TIMED + lines("{t}\t{mm}\t{n}", 30) + lines("{t}\t{mm}\t{n}"), ["a", "a_2"]),
     "appended without time": ("Stroke (mm),Force (N)\n" + lines("{mm},{n}", 30) + lines("{mm},{n}"),
                               ["a", "a_2"]),
+    "negative": ("Stroke (mm),Force (N)\n" + lines("-{mm},-{n}", 30) + lines("-{mm},-{n}"),
+                 ["a", "a_2"]),
     "column of ids": ("Specimen,Stroke (mm),Force (N)\n" + lines("A,{mm},{n}", 30)
                       + lines("B,{mm},{n}"), ["a_A", "a_B"]),
     "side by side": (side_by_side(), ["a_A", "a_B"]),
@@ -150,6 +165,25 @@ def test_the_choice_is_shown_and_the_crosshead_flagged(ams):
 def test_what_is_unclear_is_refused_with_the_cure(ams, text, options, phrases):
     message = ams.error("tensile", write("a.csv", text), *options)
     assert all(phrase in message for phrase in ["a.csv", *phrases]), message
+
+
+@pytest.mark.parametrize("force, strain, option", [
+    *((force, "Strain (%)", "--force-unit") for force in (
+        "LOAD (MN)", "load_mn", "Force x1000 (N)", "Force × 10³ (N)", "Force/1000 (N)",
+        "Force*10 [N]", "Force (x 0.001) (N)", "Force 1e3 N", "Force in thousands (N)")),
+    ("Force (N)", "Strain x1000", "--strain-unit"),
+    ("Force (N)", "Stroke x100 (mm)", "--strain-unit")])
+def test_a_unit_with_two_meanings_needs_its_option(ams, force, strain, option):
+    write("a.csv", f"{force},{strain}\n" + lines("{n},{pct}"))
+    message = ams.error("tensile", "a.csv", *SIZES)
+    assert option in message and ("multiplier" in message or "mN or MN" in message)
+
+
+def test_a_reversed_channel_is_shown(ams):
+    run = ["tensile", write("a.csv", LAYOUTS["negative force"][0]), *SIZES]
+    (row,) = ams.rows(*run, "--table", "channels")
+    assert (row["force_column"], row["strain_column"]) == ("Force (N), reversed", "Extension (mm)")
+    assert "compression" in ams(*run).stderr
 
 
 def test_an_option_settles_the_choice(ams):

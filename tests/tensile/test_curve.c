@@ -1,54 +1,7 @@
 /* Simulated curves whose answers are known. */
-#include "base/random.h"
-#include "support/harness.h"
+#include "drawn_curve.h"
 
-enum { MOST_POINTS = 20000 };
-
-static double strain[MOST_POINTS]; /* in percent */
-static double stress[MOST_POINTS];
-static size_t count;
-
-static void add_point(double x, double y) {
-    ck_assert_uint_lt(count, MOST_POINTS);
-    strain[count] = x;
-    stress[count++] = y;
-}
-
-/* A straight piece from the last point, or from (0, 0). */
-static void line_to(double x, double y, size_t steps) {
-    if (count == 0) {
-        add_point(0, 0);
-    }
-    double from_x = strain[count - 1];
-    double from_y = stress[count - 1];
-    for (size_t i = 1; i <= steps; i++) {
-        double share = (double)i / (double)steps;
-        add_point(from_x + (x - from_x) * share, from_y + (y - from_y) * share);
-    }
-}
-
-static void snap(void) {
-    add_point(strain[count - 1] + 0.001, 0);
-}
-
-static ams_status try_curve(const char *options, ams_result **result) {
-    ams_status status =
-        ams_tensile_curve(ctx, stress, strain, count,
-                          options_of("force_unit=MPa strain_unit=%% %s", options), result);
-    KEEP(*result, ams_result_free);
-    return status;
-}
-
-static const ams_table *analyse(const char *options) {
-    ams_result *result = NULL;
-    OK(try_curve(options, &result));
-    return table_in(result, "specimens");
-}
-
-#define HAS(table, column, expected, tolerance)                                                    \
-    NEAR(number_at(table, 0, column), expected, tolerance)
-#define LACKS(table, column) ck_assert(isnan(number_at(table, 0, column)))
-#define FLAGS(table, expected) ck_assert_str_eq(text_at(table, 0, "flags"), expected)
+#include <string.h>
 
 START_TEST(a_straight_line_has_no_yield_with_or_without_slack) {
     double slack = (const double[]){0, 0.3, 0.3037}[_i];
@@ -215,11 +168,13 @@ END_TEST
 
 START_TEST(what_is_missing_or_wrong_is_named) {
     ams_result *result = NULL;
-    line_to(1, -30, 10);
+    line_to(1, 30, 10);
+    line_to(2, -40, 10);
     FAILS(try_curve("", &result), AMS_ERROR_DATA, "negative");
     FAILS(try_curve("force_unit=N strain_unit=mm width=3", &result), AMS_ERROR_DATA,
           "option 'thickness'", "option 'gauge'");
     FAILS(try_curve("force_unit=mm", &result), AMS_ERROR_OPTION, "option 'force_unit'");
+    FAILS(try_curve("force_unit=mn", &result), AMS_ERROR_OPTION, "mN or MN");
     FAILS(try_curve("area=1 width=1", &result), AMS_ERROR_OPTION, "one way");
     FAILS(try_curve("sheet=1", &result), AMS_ERROR_OPTION, "for files");
     FAILS(ams_tensile_curve(ctx, stress, strain, count, NULL, &result), AMS_ERROR_OPTION,
@@ -230,10 +185,6 @@ START_TEST(what_is_missing_or_wrong_is_named) {
     FAILS(try_curve("", &result), AMS_ERROR_DATA, "too few points");
 }
 END_TEST
-
-static double between(Random *random, double low, double high) {
-    return low + (high - low) * ams_random_uniform(random);
-}
 
 START_TEST(noisy_curves_with_toes_give_their_true_properties) {
     Random random = ams_random_stream(7, 0);
@@ -259,6 +210,130 @@ START_TEST(noisy_curves_with_toes_give_their_true_properties) {
         HAS(found, "strain_at_break_pct", end, 0.04);
         HAS(found, "toughness_mpa", yield * (end - elastic / 2) / 100, 0.01 * yield * end / 100);
     }
+}
+END_TEST
+
+START_TEST(noise_neither_hides_a_yield_nor_makes_one) {
+    Random random = ams_random_stream(9, 0);
+    for (int trial = 0; trial < 100; trial++) {
+        double scatter = between(&random, 0.3, 0.8);
+        ductile_curve(2000);
+        snap();
+        add_noise(&random, stress, scatter);
+        const ams_table *found = analyse("");
+        HAS(found, "yield_mpa", 43.7, 2.5);
+        ck_assert_ptr_null(strstr(text_at(found, 0, "flags"), "glitch"));
+        count = 0;
+        line_to(1.5, 45, 1000);
+        line_to(1.52, 0, 10);
+        add_noise(&random, stress, scatter);
+        LACKS(analyse(""), "yield_mpa");
+    }
+}
+END_TEST
+
+START_TEST(strain_that_freezes_after_yield_is_a_slip) {
+    Random random = ams_random_stream(10, 0);
+    ductile_curve(1000);
+    for (size_t i = 0; i < count; i++) {
+        strain[i] = fmin(strain[i], (const double[]){2, 3, 4.5}[_i % 3]);
+    }
+    snap();
+    add_noise(&random, strain, _i < 3 ? 0 : 0.002);
+    const ams_table *found = analyse("");
+    FLAGS(found, "slip");
+    HAS(found, "yield_mpa", 43.7, 0.3);
+    LACKS(found, "strain_at_break_pct");
+    LACKS(found, "toughness_mpa");
+}
+END_TEST
+
+START_TEST(a_pause_or_a_coarse_strain_is_no_slip) {
+    line_to(2, 40, 200);
+    line_to(3, 40, 100);
+    line_to(3, 38, 200);
+    FLAGS(analyse(""), "unbroken");
+    line_to(5, 40, 200);
+    snap();
+    HAS(analyse(""), "strain_at_break_pct", 5, 1e-9);
+    ductile_curve(1000);
+    for (size_t i = 0; i < count; i++) {
+        strain[i] = floor(strain[i] / 0.09) * 0.09;
+    }
+    snap();
+    HAS(analyse(""), "strain_at_break_pct", 5, 0.1);
+}
+END_TEST
+
+START_TEST(a_glitch_anywhere_is_left_out) {
+    static const struct {
+        double *channel, value;
+        size_t length;
+    } GLITCHES[] = {{stress, 0, 1},  {stress, 250, 1}, {stress, -9999, 1},
+                    {stress, 70, 2}, {stress, 0, 3},   {strain, 99, 1}};
+    for (size_t at = 20; at < 595; at += 41) {
+        ductile_curve(600);
+        snap();
+        for (size_t i = at; i < at + GLITCHES[_i].length; i++) {
+            GLITCHES[_i].channel[i] = GLITCHES[_i].value;
+        }
+        const ams_table *found = analyse("");
+        FLAGS(found, "glitch_removed");
+        HAS(found, "modulus_mpa", 3000, 1e-6);
+        HAS(found, "yield_mpa", 43.7, 0.1);
+        HAS(found, "uts_mpa", 50, 0.01);
+        HAS(found, "strain_at_break_pct", 5, 1e-9);
+    }
+}
+END_TEST
+
+START_TEST(a_wild_first_or_last_load_is_left_out) {
+    ductile_curve(600);
+    stress[_i ? count - 1 : 0] = 250;
+    FLAGS(analyse(""), "unbroken glitch_removed");
+    HAS(analyse(""), "uts_mpa", 50, 0.01);
+}
+END_TEST
+
+START_TEST(a_sharp_peak_and_a_real_drop_are_no_glitches) {
+    line_to(1.5, 45, 30);
+    line_to(1.55, 38, 1);
+    line_to(3, 38, 29);
+    line_to(3.05, 25, 1);
+    line_to(3.5, 38, _i ? 9 : 1);
+    line_to(5, 38, 30);
+    snap();
+    ck_assert_ptr_null(strstr(text_at(analyse(""), 0, "flags"), "glitch"));
+    HAS(analyse(""), "uts_mpa", 45, 1e-9);
+}
+END_TEST
+
+START_TEST(a_small_load_after_a_fracture_does_not_hide_it) {
+    double residual = (const double[]){4.75, 10, 20}[_i];
+    line_to(1.5, 45, 150);
+    line_to(1.51, residual, 1);
+    line_to(2.5, residual, 100);
+    FLAGS(analyse(""), residual < 20 ? "no_yield" : "no_yield unbroken");
+    if (residual < 20) {
+        HAS(analyse(""), "strain_at_break_pct", 1.5, 1e-9);
+    }
+    count = 151; /* the same load, reached by softening */
+    line_to(6, residual, 300);
+    FLAGS(analyse(""), "unbroken");
+}
+END_TEST
+
+START_TEST(an_impossible_stress_is_refused_and_a_feeble_one_flagged) {
+    ams_result *result = NULL;
+    ductile_curve(600);
+    snap();
+    FAILS(try_curve("force_unit=GPa", &result), AMS_ERROR_DATA, "no material",
+          "option 'force_unit'");
+    FLAGS(analyse("force_unit=kPa"), "suspect_force_unit");
+    count = 0;
+    line_to(80, 50, 2000); /* a gel */
+    snap();
+    FLAGS(analyse("force_unit=kPa"), "no_yield");
 }
 END_TEST
 
@@ -301,5 +376,13 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, units_and_sizes_are_converted);
     tcase_add_test(tests, what_is_missing_or_wrong_is_named);
     tcase_add_test(tests, noisy_curves_with_toes_give_their_true_properties);
+    tcase_add_test(tests, noise_neither_hides_a_yield_nor_makes_one);
+    tcase_add_loop_test(tests, strain_that_freezes_after_yield_is_a_slip, 0, 6);
+    tcase_add_test(tests, a_pause_or_a_coarse_strain_is_no_slip);
+    tcase_add_loop_test(tests, a_glitch_anywhere_is_left_out, 0, 6);
+    tcase_add_loop_test(tests, a_wild_first_or_last_load_is_left_out, 0, 2);
+    tcase_add_loop_test(tests, a_sharp_peak_and_a_real_drop_are_no_glitches, 0, 2);
+    tcase_add_loop_test(tests, a_small_load_after_a_fracture_does_not_hide_it, 0, 3);
+    tcase_add_test(tests, an_impossible_stress_is_refused_and_a_feeble_one_flagged);
     tcase_add_test(tests, a_random_walk_is_analysed_or_refused);
 }
