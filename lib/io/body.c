@@ -1,6 +1,7 @@
 #include "io/body.h"
 
 #include "io/cell.h"
+#include "io/split_numbers.h"
 
 #include <string.h>
 
@@ -113,7 +114,7 @@ static ams_status check_alignment(Job *job, const Grid *body, const Header *head
                  "check that no cell is missing before them",
                  body->source, ams_listed_text(&short_lines, "line"));
     }
-    return AMS_OK;
+    return ams_refuse_split_numbers(job, body);
 }
 
 ams_status ams_body_find(Job *job, const Grid *grid, const Header *header, Warnings *warnings,

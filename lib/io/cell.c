@@ -146,9 +146,33 @@ static const char *digits_of(const ColumnStyle *style, const char *text, Measure
     return *style->unit && split_measure(text, measure) ? measure->number : text;
 }
 
+/* A few grouped numbers that dwarf all the others are mistyped decimals. */
+static double slip_limit(const ColumnStyle *style, const char *const *cells, size_t count) {
+    static const double FURTHEST = 30; /* about half way to a thousand times, by ratio */
+    double largest = 0;
+    size_t plain = 0;
+    size_t grouped = 0;
+    for (size_t i = 0; i < count; i++) {
+        Measure measure;
+        Numeral numeral;
+        const char *digits = digits_of(style, cells[i], &measure);
+        if (!ams_numeral_spell(digits, style->notation.mark, &numeral)) {
+            continue;
+        }
+        if (numeral.is_grouped) {
+            grouped++;
+        } else {
+            plain++;
+            largest = fmax(largest, fabs(ams_numeral_value(digits, style->notation)));
+        }
+    }
+    return plain > grouped && largest > 0 ? FURTHEST * largest : INFINITY;
+}
+
 ColumnStyle ams_column_style(const char *const *cells, size_t count, Notation notation) {
     ColumnStyle style = {.notation = notation};
     bool has_fractions = false;
+    bool has_groups = false;
     bool surely_grouped = notation.is_stated;
     find_shared_unit(cells, count, style.unit);
     for (size_t i = 0; i < count; i++) {
@@ -156,13 +180,15 @@ ColumnStyle ams_column_style(const char *const *cells, size_t count, Notation no
         Numeral numeral;
         if (ams_numeral_spell(digits_of(&style, cells[i], &measure), notation.mark, &numeral)) {
             has_fractions |= numeral.has_fraction;
-            surely_grouped |= numeral.is_grouped && !numeral.is_doubtful;
+            has_groups |= numeral.is_grouped;
+            surely_grouped |= numeral.is_grouped && !numeral.is_one_group;
         } else {
             style.has_signs |= strcmp(cells[i], "+") == 0;
             style.has_labels = style.has_labels || !ams_cell_is_missing(cells[i]);
         }
     }
     style.has_thousands = surely_grouped || !has_fractions;
+    style.slips_above = has_groups && !surely_grouped ? slip_limit(&style, cells, count) : INFINITY;
     return style;
 }
 
@@ -170,11 +196,14 @@ double ams_cell_number(const ColumnStyle *style, const char *text) {
     Measure measure;
     Numeral numeral;
     const char *digits = digits_of(style, text, &measure);
-    if (!style->has_thousands && ams_numeral_spell(digits, style->notation.mark, &numeral) &&
-        numeral.is_doubtful) {
+    double value = ams_numeral_value(digits, style->notation);
+    bool is_far = fabs(value) > style->slips_above;
+    if ((is_far || !style->has_thousands) &&
+        ams_numeral_spell(digits, style->notation.mark, &numeral) &&
+        (is_far ? numeral.is_one_group : numeral.is_doubtful)) {
         return NAN;
     }
-    return ams_numeral_value(digits, style->notation);
+    return value;
 }
 
 void ams_cell_put(ams_table *table, const ColumnStyle *style, const char *text) {

@@ -28,6 +28,7 @@ typedef struct {
     Notation notation;
     bool has_signs;     /* the levels + and -, so that a dash is not a gap */
     bool has_thousands; /* "1,200" is a number here, and no slip of the decimal mark */
+    double slips_above; /* so is "41 250", unless it is above this, and so far from the rest */
     bool has_labels;
     char unit[AMS_LONGEST_CELL_UNIT]; /* the same beside every number, or "" */
 } ColumnStyle;

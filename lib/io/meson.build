@@ -16,6 +16,7 @@ library_sources += files(
   'load.c',
   'numeral.c',
   'read.c',
+  'split_numbers.c',
   'totals.c',
   'units.c',
 )

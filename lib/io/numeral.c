@@ -79,7 +79,8 @@ bool ams_numeral_spell(const char *text, char mark, Numeral *numeral) {
         digits = decimals == 0 && mark == ',' ? 0 : digits + decimals; /* "1," is part of a list */
     }
     numeral->is_grouped = groups > 0;
-    numeral->is_doubtful = groups == 1 && at_other_mark && !numeral->has_fraction;
+    numeral->is_one_group = groups == 1 && !numeral->has_fraction;
+    numeral->is_doubtful = numeral->is_one_group && at_other_mark;
     bool complete = digits > 0 && (groups > 0 || copy_exponent(&speller)) && !*speller.from;
     *speller.to = '\0';
     return complete;

@@ -9,7 +9,8 @@ typedef struct {
     char plain[64]; /* as C spells it */
     bool has_fraction;
     bool is_grouped;
-    bool is_doubtful; /* "1,234" as 1234: with the other decimal mark it is a number too */
+    bool is_doubtful;  /* "1,234" as 1234: with the other decimal mark it is a number too */
+    bool is_one_group; /* "1,234" or "1 234": one slip of the finger away from 1.234 */
 } Numeral;
 
 /* Whether `text` is a number when `mark`, '.' or ',', is the decimal mark. */

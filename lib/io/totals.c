@@ -73,6 +73,7 @@ typedef struct {
     size_t group_start;
     Moments *all, *group;
     bool *has_level; /* for each column, whether a likely word has been taken as a level */
+    Listed doubts;   /* the lines that were kept, but may be means */
 } Ledger;
 
 static void catch_up(Ledger *ledger) {
@@ -103,14 +104,23 @@ static double highest_of(const Moments *moments) {
 
 typedef double (*Statistic)(const Moments *moments);
 
+static size_t decimals_of(const char *cell) {
+    const char *mark = strpbrk(cell, ".,");
+    return mark ? strlen(mark + 1) : 0;
+}
+
+/* How far a figure may be from the value that it was rounded from. */
+static double rounding_of(const char *cell) {
+    return 0.51 * pow(10, -(double)decimals_of(cell));
+}
+
 /* The number of figures in the row, if each is this statistic as far as it is written; else 0. */
 static size_t matches(const Ledger *ledger, const GridRow *row, const Moments *columns,
                       Statistic statistic) {
     size_t figures = 0;
     for (size_t j = 0; j < row->count; j++) {
         double value = ams_numeral_value(row->cells[j], ledger->notation);
-        const char *mark = strpbrk(row->cells[j], ".,");
-        double rounding = 0.51 * pow(10, mark ? -(double)strlen(mark + 1) : 0);
+        double rounding = rounding_of(row->cells[j]);
         if (isnan(value)) {
             continue;
         }
@@ -168,19 +178,88 @@ static bool differs_in_form(const GridRow *row, const GridRow *above) {
     return row->after_gap;
 }
 
+/* Whether a column's mean is not its middle. A design's settings are even about their centre, so
+ * only such a column, usually a measured one, can tell a mean from a centre point. */
+static bool is_lopsided(const Ledger *ledger, const GridRow *row, size_t j) {
+    const Moments *column = &ledger->all[j];
+    double from_middle = fabs(column->mean - (column->low + column->high) / 2);
+    return ams_is_numeral(row->cells[j]) && from_middle > 1e-9 * (column->high - column->low);
+}
+
+/* About how often a centre point's results would equal the means as far as this row's do, if they
+ * scatter by a tenth as much as the whole design's; infinite if no column can tell. */
+static double chance_of_agreeing(const Ledger *ledger, const GridRow *row) {
+    double chance = INFINITY;
+    for (size_t j = 0; j < row->count; j++) {
+        if (is_lopsided(ledger, row, j)) {
+            double scatter = 0.1 * ams_moments_sd(&ledger->all[j]);
+            chance = fmin(chance, 1) * fmin(rounding_of(row->cells[j]) / scatter, 1);
+        }
+    }
+    return chance;
+}
+
+/* Whether a figure is filled with zeros to more decimals than any above it, as by a formula. */
+static bool is_padded(const Ledger *ledger, const GridRow *row) {
+    for (size_t j = 0; j < row->count; j++) {
+        size_t decimals = decimals_of(row->cells[j]);
+        bool is_longest = decimals > 0 && ams_is_numeral(row->cells[j]) &&
+                          row->cells[j][strlen(row->cells[j]) - 1] == '0';
+        for (size_t i = 0; is_longest && i < ledger->kept; i++) {
+            is_longest = decimals_of(ams_grid_cell(&ledger->body->rows[i], j)) < decimals;
+        }
+        if (is_longest) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a row has a label of its own, or repeats the setting above it, as centre points do. */
+static bool looks_like_a_run(const Ledger *ledger, const GridRow *row, const GridRow *above) {
+    size_t settings = 0;
+    size_t repeated = 0;
+    for (size_t j = 0; j < row->count; j++) {
+        if (*row->cells[j] && !ams_is_numeral(row->cells[j])) {
+            return true;
+        }
+        if (*row->cells[j] && !is_lopsided(ledger, row, j)) {
+            settings++;
+            repeated += strcmp(row->cells[j], ams_grid_cell(above, j)) == 0;
+        }
+    }
+    return settings > 0 && repeated == settings;
+}
+
+/* Of a row whose figures all equal the means: whether it is no centre point. */
+static bool is_row_of_means(Ledger *ledger, const GridRow *row) {
+    static const double SMALL_CHANCE = 0.02;
+    const GridRow *above = &ledger->body->rows[ledger->kept - 1];
+    double chance = chance_of_agreeing(ledger, row);
+    if (isinf(chance)) {
+        return !ams_is_numeral(row->cells[0]) && differs_in_form(row, above);
+    }
+    if (differs_in_form(row, above) || is_padded(ledger, row) ||
+        (chance < SMALL_CHANCE && !looks_like_a_run(ledger, row, above))) {
+        return true;
+    }
+    ams_listed_add(&ledger->doubts, row->line);
+    return false;
+}
+
 static bool is_unlabelled_summary(Ledger *ledger, const GridRow *row) {
     if (ledger->kept <= FEWEST_SUMMED) {
         return false;
     }
     catch_up(ledger);
-    const GridRow *above = &ledger->body->rows[ledger->kept - 1];
+    bool follows_summary = ledger->group_start == ledger->kept;
     return matches(ledger, row, ledger->all, sum_of) >= 2 ||
-           (differs_in_form(row, above) &&
-            matches(ledger, row, ledger->all, ams_moments_mean) >= 2);
+           (follows_summary && matches(ledger, row, ledger->all, ams_moments_sd) >= 2) ||
+           (matches(ledger, row, ledger->all, ams_moments_mean) >= 2 &&
+            is_row_of_means(ledger, row));
 }
 
 static bool is_summary(Ledger *ledger, const GridRow *row, size_t rows_after) {
-
     Caption caption = caption_of(row);
     if (caption.label == LABEL_PLAIN) {
         return rows_after < 2 && is_unlabelled_summary(ledger, row);
@@ -193,9 +272,12 @@ static bool is_summary(Ledger *ledger, const GridRow *row, size_t rows_after) {
 }
 
 ams_status ams_totals_remove(Job *job, Grid *body, Notation notation, Warnings *warnings) {
-    Ledger ledger = {body, notation, .all = AMS_NEW(&job->scratch, body->width, Moments),
+    Ledger ledger = {body,
+                     notation,
+                     .all = AMS_NEW(&job->scratch, body->width, Moments),
                      .group = AMS_NEW(&job->scratch, body->width, Moments),
-                     .has_level = AMS_NEW(&job->scratch, body->width, bool)};
+                     .has_level = AMS_NEW(&job->scratch, body->width, bool),
+                     .doubts.text.arena = &job->scratch};
     Listed lines = {.text.arena = &job->scratch};
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t i = 0; i < body->count; i++) {
@@ -215,6 +297,12 @@ ams_status ams_totals_remove(Job *job, Grid *body, Notation notation, Warnings *
                  "%s, %s: left out as a total, mean or other summary; if it is data, set option "
                  "'summary_rows' to keep",
                  body->source, ams_listed_text(&lines, "line"));
+    }
+    if (ledger.doubts.count > 0) {
+        ams_warn(warnings, "possible_summary",
+                 "%s, %s: kept as data, though it equals the means of the rows above; if it is a "
+                 "summary, remove it",
+                 body->source, ams_listed_text(&ledger.doubts, "line"));
     }
     return AMS_OK;
 }

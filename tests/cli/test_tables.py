@@ -142,6 +142,37 @@ def test_predictions_open_safely_and_read_back(ams, fit):
     assert ams.rows("predict", "model.json", "out.csv") == first
 
 
+@pytest.mark.parametrize("options", [[], ["--categorical", "layer"]])
+@pytest.mark.parametrize("row", [2, 8])
+def test_a_rounding_residue_is_no_new_level(ams, fit, options, row):
+    def tables(rows):
+        factors = ams.rows(*fit(save_text([NAMES, *rows]), *options, "--table", "factors"))
+        return len(factors[1]["values"].split(",")), ams.rows("predict", "model.json", "t.csv")
+
+    rows = [list(cells) for cells in ROWS]
+    rows[row][1] = 0.1 + 0.2
+    levels, predicted = tables(rows)
+    assert levels == 3
+    assert [cells["uts"] for cells in predicted] == [cells["uts"] for cells in tables(ROWS)[1]]
+
+
+@pytest.mark.parametrize("others", [[1, 2], range(1, 15), [k / 7 for k in range(3, 17)]])
+def test_only_residues_are_merged(ams, others):
+    def settings(*values):
+        save_text([["x", "y"], *([x, i] for i, x in enumerate([*values, *others]))])
+        (target,) = ams.rows("study", "t.csv", "--factors", "x", "--targets", "y", "--kind",
+                             "ridge", "--out", f"study{values[1]}", "--table", "targets")
+        return int(target["settings"]) - len(others)
+
+    assert settings(0.3, 0.1 + 0.2, 0, 0.1 + 0.2 - 0.3) == 2
+    assert settings(0.3, 0.30000000001, 0, 1e-12) == 4
+
+
+def test_a_number_with_a_slipped_space_is_refused(ams, fit):
+    message = ams.error(*fit(save_text([NAMES, *ROWS, ["PLA", 0.1, "24 250"]])))
+    assert "line 11" in message and "'24 250'" in message
+
+
 def test_a_real_workbook_goes_through_a_study(ams, public_data):
     path = public_data / "data/real/lpbf-density/dataset.xlsx"
     (target,) = ams.rows("study", path, "--factors", "Material:D50 μm", "--targets", "RD (%)",

@@ -30,6 +30,8 @@ static const char *warning_codes(const ams_table *table) {
 
 #define CLEAN "mat,layer,uts\nPLA,0.1,21.5\nABS,0.2,30\n"
 #define FOUR "run,x,y\n1,10,2.5\n2,20,3.5\n3,30,5\n4,45,7\n"
+#define SQUARE "a,b,y\n1,10,20.11\n1,30,26.52\n3,10,31.07\n3,30,44.3\n"
+#define COARSE "a,b,y\n1,10,20\n1,30,26\n3,10,31\n3,30,43\n"
 
 static const struct {
     const char *file, *clean, *warnings, *options;
@@ -90,7 +92,20 @@ static const struct {
     {"a;b\n1,234;1\n2,345;2\n", "a,b\n1.234,1\n2.345,2\n", "", ""},
     {"a;b\n1.234;1\n", "a,b\n1234,1\n", "", "decimal=comma"},
     {"a,b\n\"21,825\",1\n22.5,2\n", "a,b\n\"21,825\",1\n22.5,2\n", "", ""},
+    {"a,b\n42.4,1\n41 250,2\n40,3\n", "a,b\n42.4,1\n41 250,2\n40,3\n", "", ""},
+    {"a,b\n42,1\n41'250,2\n40,3\n", "a,b\n42,1\n41'250,2\n40,3\n", "", ""},
+    {"a,b\n950.5,1\n1 250,2\n800,3\n", "a,b\n950.5,1\n1250,2\n800,3\n", "", ""},
+    {"y,note\n1.5,\n41,25\n2.5,7\n3.5,\n4.5,\n", "y,note\n1.5,\n41,25\n2.5,7\n3.5,\n4.5,\n", "",
+     ""},
     /* Summaries. */
+    {SQUARE "2,20,30.5\n", SQUARE "2,20,30.5\n", "possible_summary", ""},
+    {SQUARE "2,20,30.50\n", SQUARE, "summary_rows", ""},
+    {SQUARE "2,20,30.50\n1.15,11.5,10.2\n", SQUARE, "summary_rows", ""},
+    {SQUARE "2,20,30.47\n", SQUARE "2,20,30.47\n", "", ""},
+    {SQUARE "\n2,20,\n", SQUARE "2,20,\n", "", ""},
+    {SQUARE "2,20,30.50\n", SQUARE "2,20,30.5\n", "", "summary_rows=keep"},
+    {COARSE "2,20,30\n", COARSE "2,20,30\n", "possible_summary", ""},
+    {COARSE "2.0,20.0,30.0\n", COARSE, "summary_rows", ""},
     {"x,m,y\n1,A,2\n3,B,5\n2,Mean,3.5\n", "x,m,y\n1,A,2\n3,B,5\n", "summary_rows", ""},
     {"x,y,m\n1,2,\n3,5,\n4,7,Total\n", "x,y,m\n1,2,\n3,5,\n", "summary_rows", ""},
     {"m,y\nclean,1\nslow,4\ntotal failure,2\n", "m,y\nclean,1\nslow,4\ntotal failure,2\n", "", ""},
@@ -125,6 +140,8 @@ static const struct {
     {"\xD0\xCF\x11\xE0", "xls", "save it as xlsx"},
     {"a,b\n1,2\n0,5,3\n4,5\n", "line 3", "decimal comma"},
     {"a,b,note\n1,2,\n0,5,3,\n4,5,\n", "line 3", "decimal comma"},
+    {"x,y,note\n1,2.5,\n2,41,25\n3,4.5,bent\n", "line 3: '41,25'", "41.25"},
+    {"x,y,note\n0.1,2,\n0,2,41\n0.3,4,\n", "line 3: '0,2'", "0.2"},
     {"a b c\n1 2 3\n4 5\n6 7 8\n7 8 9\n", "line 3", "NA"},
     {"a,b\n1,\"open\n2,x\n", "line 2", "quote"},
     {"a,b,c\n1,PLA,2\n2,\",3\n3,\",4\n4,ABS,5\n", "line 3", "quote"},
