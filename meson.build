@@ -11,10 +11,16 @@ cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wmissing-prototypes', '-Wvla', language: 'c')
 
 public_include = include_directories('include')
-install_headers('include/amsurrogate.h')
 
 subdir('lib')
 subdir('bindings/cli')
+if get_option('python')
+  # A wheel holds the package and the command, and nothing else.
+  subdir('bindings/python')
+  subdir_done()
+endif
+
+install_headers('include/amsurrogate.h')
 subdir('bindings/octave')
 subdir('examples')
 if get_option('tests')

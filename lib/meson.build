@@ -55,7 +55,7 @@ libamsurrogate = library(
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
   include_directories: [public_include, private_include],
-  install: true,
+  install: not get_option('python'),
   link_args: ['-Wl,--version-script,' + version_script, '-Wl,--exclude-libs,ALL'],
   link_depends: version_script,
   link_whole: library_parts,
@@ -66,7 +66,9 @@ libamsurrogate = library(
 amsurrogate_dep = declare_dependency(include_directories: public_include, link_with: libamsurrogate)
 meson.override_dependency('amsurrogate', amsurrogate_dep)
 
-import('pkgconfig').generate(
-  libamsurrogate,
-  description: 'Surrogate models and recommended settings from 3D-printing experiments',
-)
+if not get_option('python')
+  import('pkgconfig').generate(
+    libamsurrogate,
+    description: 'Surrogate models and recommended settings from 3D-printing experiments',
+  )
+endif
