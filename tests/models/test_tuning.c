@@ -40,7 +40,7 @@ static ams_dataset *study_dataset(void) {
 }
 
 START_TEST(a_grid_tries_every_point_and_the_model_is_the_best) {
-    const char *fixed = "trees=30 subsample=1 min_leaf=1 min_split=2";
+    const char *fixed = "trees=30 subsample=1";
     const ams_model *model = model_of(
         "gbr", study_dataset(),
         ams_format(&job->scratch, "%s tune=grid ranges='depth=1 2; learning-rate=log 0.003..0.3'",

@@ -15,7 +15,7 @@ static ams_status fit(Job *job, const Training *training, Arena *arena, void **s
 
 const Learner ams_extra_trees_learner = {
     .kind = {"extra_trees", "The mean of trees that cut at random; smoother than a forest",
-             AMS_OPTION_TABLES(OPTIONS, ams_growth_options)},
+             AMS_OPTION_TABLES(OPTIONS, ams_tuned_growth_options)},
     .inputs = INPUTS_UNIT,
     .fit = fit,
     .predict = ams_trees_predict,

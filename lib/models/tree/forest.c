@@ -16,7 +16,7 @@ static ams_status fit(Job *job, const Training *training, Arena *arena, void **s
 
 const Learner ams_forest_learner = {
     .kind = {"forest", "Random forest: the mean of trees grown on resampled rows",
-             AMS_OPTION_TABLES(OPTIONS, ams_growth_options)},
+             AMS_OPTION_TABLES(OPTIONS, ams_tuned_growth_options)},
     .inputs = INPUTS_UNIT,
     .fit = fit,
     .predict = ams_trees_predict,

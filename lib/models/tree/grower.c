@@ -2,10 +2,15 @@
 
 #include <math.h>
 
-const OptionSpec ams_growth_options[] = {
-    {"min_leaf", OPTION_INTEGER, "1", "The fewest rows in a leaf", 1, 1e9, .tuning = "1 2 4"},
-    {"min_split", OPTION_INTEGER, "2", "The fewest rows in a node that is split", 2, 1e9,
-     .tuning = "2 5 10"},
+#define MIN_LEAF "min_leaf", OPTION_INTEGER, "1", "The fewest rows in a leaf", .low = 1, .high = 1e9
+#define MIN_SPLIT                                                                                  \
+    "min_split", OPTION_INTEGER, "2", "The fewest rows in a node that is split", .low = 2,         \
+                                                                                 .high = 1e9
+
+const OptionSpec ams_growth_options[] = {{MIN_LEAF}, {MIN_SPLIT}, AMS_OPTION_FACTOR_SHARE, {0}};
+const OptionSpec ams_tuned_growth_options[] = {
+    {MIN_LEAF, .tuning = "1 2 4"},
+    {MIN_SPLIT, .tuning = "2 5 10"},
     AMS_OPTION_FACTOR_SHARE,
     {0},
 };

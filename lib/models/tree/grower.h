@@ -24,6 +24,7 @@ typedef struct {
 
 /* The options behind the first four. The kind declares `depth`, whose default differs. */
 extern const OptionSpec ams_growth_options[];
+extern const OptionSpec ams_tuned_growth_options[]; /* the same, with ranges to search */
 Growth ams_growth_from(const Config *config);
 
 typedef struct Grower Grower;
