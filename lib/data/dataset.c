@@ -21,7 +21,8 @@ static const OptionSpec OPTIONS[] = {
     {"replicates", OPTION_TEXT,
      .help = "Targets whose replicates stand side by side: uts=uts_1:uts_3; cost=c1,c2"},
     {"categorical", OPTION_TEXT, .help = "Factors to treat as labels, even if they hold numbers"},
-    {"batch_column", OPTION_TEXT, .help = "The column that names each specimen's batch"},
+    {"batch_column", OPTION_TEXT,
+     .help = "The column that names each specimen's batch; by default, a run sheet's blocks"},
     {"space", OPTION_TABLE,
      .help = "A sheet of the values that each factor may take; by default, those in the data"},
     {0},
@@ -57,6 +58,24 @@ static ams_status select_sheet_factors(Job *job, Roles *roles) {
         }
     }
     return AMS_OK;
+}
+
+/* Blocks that a design planned would, if ignored, count as noise and hide real effects. */
+static void select_sheet_blocks(Roles *roles) {
+    static const char *const NAMES[] = {"block", "plate", "spool", "day"};
+    size_t column = 0;
+    bool is_run_sheet = ams_name_matches(&roles->columns, "specimen", &column) == 1;
+    for (size_t i = 0; is_run_sheet && roles->batch.count == 0 && i < AMS_LENGTH(NAMES); i++) {
+        bool is_usable = ams_name_matches(&roles->columns, NAMES[i], &column) == 1 &&
+                         !ams_selection_has(&roles->factors, column) &&
+                         !ams_selection_has(&roles->targets.columns, column);
+        for (size_t row = 0; is_usable && row < roles->table->rows; row++) {
+            is_usable = !ams_table_is_empty_cell(roles->table, row, column);
+        }
+        if (is_usable) {
+            roles->batch.indices[roles->batch.count++] = column;
+        }
+    }
 }
 
 static ams_status check_roles(Job *job, const Roles *roles) {
@@ -118,6 +137,9 @@ static ams_status assign_roles(Job *job, const ams_table *table, const Config *c
     AMS_TRY(select_role(job, config, roles, "batch_column", &roles->batch));
     if (roles->factors.count == 0 && roles->sheet) {
         AMS_TRY(select_sheet_factors(job, roles));
+    }
+    if (!ams_config_given(config, "batch_column")) {
+        select_sheet_blocks(roles);
     }
     AMS_TRY(check_roles(job, roles));
     return check_distinct_names(job, roles);
@@ -270,6 +292,7 @@ static ams_status make_space(Job *job, const Roles *roles, ams_dataset *dataset)
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t j = 0; j < space.count; j++) {
         AMS_TRY(make_factor(job, roles, dataset, roles->factors.indices[j], &space.factors[j]));
+        space.factors[j].position = roles->factors.indices[j] + 1;
     }
     if (roles->sheet) {
         ams_warnings_add_all(&dataset->warnings, &roles->sheet->warnings);
@@ -309,10 +332,12 @@ static ams_status read_targets(Job *job, const Roles *roles, const size_t *repli
     Samples *samples = &dataset->samples;
     samples->targets = roles->targets.count;
     samples->y = AMS_NEW(&dataset->arena, samples->rows * samples->targets, double);
+    dataset->target_positions = AMS_NEW(&dataset->arena, samples->targets, size_t);
     dataset->target_names = AMS_NEW(&dataset->arena, samples->targets, const char *);
     AMS_TRY(ams_arena_status(&dataset->arena));
     for (size_t t = 0; t < samples->targets; t++) {
         const Selection *columns = &roles->targets.items[t].columns;
+        dataset->target_positions[t] = columns->indices[0] + 1;
         dataset->target_names[t] = ams_copy_text(&dataset->arena, roles->targets.items[t].name);
         for (size_t i = 0; i < samples->rows; i++) {
             size_t row = dataset->table_row[i];

@@ -15,6 +15,7 @@ struct ams_dataset {
     Arena arena;
     Space space;
     const char **target_names;
+    size_t *target_positions; /* of their first columns in the table, counting from 1 */
     Samples samples;
     size_t *table_row; /* where each sample was in the table, counting from 0 */
     const char **batch_labels;
@@ -27,7 +28,10 @@ struct ams_dataset {
 
 extern const Action ams_dataset_action;
 
-/* Warns of what a user should know: constant columns, untested levels, dependent factors. */
+NameList ams_dataset_targets(const ams_dataset *dataset);
+
+/* Warns of what a user should know: constant columns, untested levels, strays, dependent factors.
+ */
 void ams_dataset_inspect(Job *job, ams_dataset *dataset);
 
 /* Adds the tables "targets", "factors", "dependence" and, if any row was, "dropped"; and the

@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+enum { FEWEST_ROWS_FOR_STRAYS = 8 };
+
+static const double STRAY_RANGES = 3;
+
 static Moments target_moments(const Samples *samples, size_t target) {
     return ams_moments_of(samples->y + target, samples->rows, samples->targets);
 }
@@ -42,12 +46,56 @@ static void inspect_factor(Job *job, ams_dataset *dataset, size_t j) {
     }
 }
 
+NameList ams_dataset_targets(const ams_dataset *dataset) {
+    return (NameList){dataset->target_names, dataset->samples.targets, "target", "the dataset",
+                      dataset->target_positions};
+}
+
+/* Whether a value lies several times as far from the others as they spread. It must do so on a
+ * log scale too, since the last of 1, 10, 100, 1000 is no slip. */
+static bool is_stray(double value, const Moments *others) {
+    bool is_above = value > others->high;
+    double nearest = is_above ? others->high : others->low;
+    bool has_logs = value > 0 && others->low > 0;
+    return others->high > others->low &&
+           fabs(value - nearest) > STRAY_RANGES * (others->high - others->low) &&
+           (!has_logs || fabs(log(value / nearest)) > log(others->high / others->low));
+}
+
+static void warn_of_stray(ams_dataset *dataset, const char *name, const double *values,
+                          size_t stride) {
+    Moments all = ams_moments_of(values, dataset->samples.rows, stride);
+    for (int end = 0; end < 2 && all.count >= FEWEST_ROWS_FOR_STRAYS; end++) {
+        double extreme = end ? all.high : all.low;
+        Moments others = {0};
+        size_t row = 0;
+        for (size_t i = 0; i < dataset->samples.rows; i++) {
+            row = values[i * stride] == extreme ? dataset->table_row[i] : row;
+            ams_moments_add(&others, values[i * stride] == extreme ? NAN : values[i * stride]);
+        }
+        if (others.count + 1 == all.count && is_stray(extreme, &others)) {
+            ams_warn(
+                &dataset->warnings, "stray_value",
+                "row %zu has %s = %s, far from the %s to %s of all other rows. If it is mistyped, "
+                "correct it: one such value can spoil every result",
+                row + 1, name, ams_number_readable(extreme).text,
+                ams_number_readable(others.low).text, ams_number_readable(others.high).text);
+        }
+    }
+}
+
 void ams_dataset_inspect(Job *job, ams_dataset *dataset) {
     for (size_t j = 0; j < dataset->space.count; j++) {
         inspect_factor(job, dataset, j);
+        if (dataset->space.factors[j].type != FACTOR_CATEGORY) {
+            warn_of_stray(dataset, dataset->space.factors[j].name, dataset->samples.x + j,
+                          dataset->samples.factors);
+        }
     }
     for (size_t t = 0; t < dataset->samples.targets; t++) {
         Moments values = target_moments(&dataset->samples, t);
+        warn_of_stray(dataset, dataset->target_names[t], dataset->samples.y + t,
+                      dataset->samples.targets);
         if (values.count > 1 && values.low == values.high) {
             ams_warn(&dataset->warnings, "constant_target",
                      "%s is constant, at %s, so there is nothing to learn about it",
@@ -64,7 +112,7 @@ ams_status ams_dataset_require_settings(Job *job, const ams_dataset *dataset, si
         if (settings < fewest) {
             return AMS_FAIL(job, AMS_ERROR_DATA,
                             "too few rows: '%s' is measured at %zu different setting%s, and %s "
-                            "needs at least %zu. Test more settings",
+                            "needs at least %zu. Test more settings, or see what 'taguchi' finds",
                             dataset->target_names[t], settings, ams_plural(settings), purpose,
                             fewest);
         }

@@ -129,12 +129,17 @@ static const char *find_comparison(const char *clause) {
 
 ams_status ams_goals_parse(Job *job, const char *text, const char *const *target_names,
                            size_t target_count, Goals *goals) {
+    return ams_goals_read(
+        job, text, (NameList){target_names, target_count, "target", "the model", NULL}, goals);
+}
+
+ams_status ams_goals_read(Job *job, const char *text, NameList targets, Goals *goals) {
     const char **clauses = NULL;
     size_t count = ams_split(&job->scratch, text ? text : "", ';', &clauses);
     *goals = (Goals){.objectives = AMS_NEW(&job->scratch, count, Goal),
                      .limits = AMS_NEW(&job->scratch, count, Goal)};
     AMS_TRY(ams_arena_status(&job->scratch));
-    Parser parser = {job, {target_names, target_count, "target", "the model"}, goals};
+    Parser parser = {job, targets, goals};
     for (size_t i = 0; i < count; i++) {
         const char *comparison = find_comparison(clauses[i]);
         ams_status status = comparison ? parse_comparison(&parser, clauses[i], comparison)

@@ -41,4 +41,6 @@ bool ams_goals_name(const Goals *goals, size_t target);
 ams_status ams_goals_parse(Job *job, const char *text, const char *const *target_names,
                            size_t target_count, Goals *goals);
 
+ams_status ams_goals_read(Job *job, const char *text, NameList targets, Goals *goals);
+
 #endif

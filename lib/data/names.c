@@ -5,7 +5,7 @@
 
 ams_status ams_column_list(Job *job, const ams_table *table, NameList *list) {
     *list = (NameList){ams_table_names(&job->scratch, table), table->column_count, "column",
-                       ams_table_source(table)};
+                       ams_table_source(table), NULL};
     return ams_arena_status(&job->scratch);
 }
 
@@ -51,6 +51,22 @@ static bool is_position(const char *typed) {
     return typed[0] == '#' && typed[1] && typed[1 + strspn(typed + 1, "0123456789")] == '\0';
 }
 
+static ams_status find_position(Job *job, const NameList *list, size_t position, size_t *index) {
+    const char **known = AMS_NEW(&job->scratch, list->count, const char *);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (*index = 0; *index < list->count; ++*index) {
+        size_t own = list->positions ? list->positions[*index] : *index + 1;
+        if (own == position) {
+            return AMS_OK;
+        }
+        known[*index] = ams_format(&job->scratch, "#%zu (%s)", own, list->names[*index]);
+    }
+    return AMS_FAIL(job, AMS_ERROR_DATA, "%s has no %s #%zu; its %ss are %s", list->owner,
+                    list->noun, position, list->noun,
+                    list->positions ? ams_join(&job->scratch, known, list->count)
+                                    : ams_format(&job->scratch, "#1 to #%zu", list->count));
+}
+
 ams_status ams_name_resolve(Job *job, const NameList *list, const char *typed, size_t *index) {
     size_t length = strlen(typed);
     if (length >= 2 && typed[0] == '`' && typed[length - 1] == '`') {
@@ -60,12 +76,7 @@ ams_status ams_name_resolve(Job *job, const NameList *list, const char *typed, s
     if (!is_position(typed)) {
         return ams_name_find(job, list, typed, index);
     }
-    *index = strtoul(typed + 1, NULL, 10) - 1;
-    if (*index >= list->count) {
-        return AMS_FAIL(job, AMS_ERROR_DATA, "%s has no %s %s; its %ss are #1 to #%zu", list->owner,
-                        list->noun, typed, list->noun, list->count);
-    }
-    return AMS_OK;
+    return find_position(job, list, strtoul(typed + 1, NULL, 10), index);
 }
 
 bool ams_selection_has(const Selection *selection, size_t index) {

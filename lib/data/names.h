@@ -10,6 +10,8 @@ typedef struct {
     size_t count;
     const char *noun;  /* for messages: "column" */
     const char *owner; /* for messages: "data.csv" */
+    /* What #n means for each: its column in the file it came from. NULL if they simply count. */
+    const size_t *positions;
 } NameList;
 
 ams_status ams_column_list(Job *job, const ams_table *table, NameList *list);

@@ -118,11 +118,13 @@ Space ams_space_copy(Arena *arena, const Space *space) {
 
 ams_status ams_space_names(Job *job, const Space *space, const char *owner, NameList *list) {
     const char **names = AMS_NEW(&job->scratch, space->count, const char *);
+    size_t *positions = AMS_NEW(&job->scratch, space->count, size_t);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t j = 0; j < space->count; j++) {
         names[j] = space->factors[j].name;
+        positions[j] = space->factors[j].position ? space->factors[j].position : j + 1;
     }
-    *list = (NameList){names, space->count, "factor", owner};
+    *list = (NameList){names, space->count, "factor", owner, positions};
     return AMS_OK;
 }
 

@@ -116,7 +116,8 @@ ams_status ams_space_from_sheet(Job *job, const ams_table *sheet, Space *space) 
         size_t only = 0;
         if (!ams_sheet_is_notes(sheet, j)) {
             AMS_TRY(ams_name_find(job, &columns, columns.names[j], &only));
-            AMS_TRY(ams_factor_from_sheet(job, sheet, j, false, &space->factors[space->count++]));
+            AMS_TRY(ams_factor_from_sheet(job, sheet, j, false, &space->factors[space->count]));
+            space->factors[space->count++].position = j + 1;
         }
     }
     if (space->count == 0) {
@@ -155,6 +156,7 @@ static ams_status override_factor(Job *job, const ams_table *sheet, size_t colum
         return ams_require_numbers(job, sheet, column, "the model takes this factor as a number");
     }
     listed.name = factor->name;
+    listed.position = factor->position;
     *factor = listed;
     return AMS_OK;
 }

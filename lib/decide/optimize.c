@@ -37,8 +37,7 @@ ams_status ams_quest_make(Job *job, const Subject *subject, const Config *config
                      .budget = ams_config_size(config, "budget"),
                      .seed = ams_config_seed(config)};
     Domain *domain = &quest->domain;
-    AMS_TRY(ams_goals_parse(job, ams_config_text(config, "goals"), subject->target_names,
-                            subject->samples->targets, &quest->goals));
+    AMS_TRY(ams_goals_read(job, ams_config_text(config, "goals"), subject->targets, &quest->goals));
     if (sheet) {
         AMS_TRY(ams_space_override(job, subject->space, sheet, &domain->space));
     }
@@ -165,7 +164,9 @@ static ams_status optimize(Job *job, const ams_model *model, const ams_options *
                            ams_result *result) {
     Config config;
     Quest quest;
-    Subject subject = {&model->space, &model->samples, model->target_names, &model->dependences};
+    NameList targets = {model->target_names, model->samples.targets, "target", "the model",
+                        model->target_positions};
+    Subject subject = {&model->space, &model->samples, targets, &model->dependences};
     AMS_TRY(ams_config_resolve(job, &ams_optimize_action, NULL, options, &config));
     AMS_TRY(ams_quest_make(job, &subject, &config, &quest));
     if (ams_goals_count(&quest.goals) == 0) {

@@ -13,7 +13,7 @@ extern const OptionSpec ams_goal_options[];
 typedef struct {
     const Space *space;
     const Samples *samples;
-    const char *const *target_names;
+    NameList targets;
     const Dependences *dependences;
 } Subject;
 

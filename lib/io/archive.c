@@ -21,10 +21,6 @@ Arena *ams_archive_arena(Archive archive) {
     return archive.file->arena;
 }
 
-Arena *ams_archive_scratch(Archive archive) {
-    return &archive.file->job->scratch;
-}
-
 bool ams_archive_has(Archive archive, const char *field) {
     return !ams_archive_is_loading(archive) || json_object_get(archive.object, field);
 }
@@ -237,6 +233,21 @@ void ams_archive_indices(Archive archive, const char *field, uint32_t **values, 
         *values = load_block(archive, field, count, sizeof **values);
     } else {
         save_block(archive, field, *values, count, sizeof **values);
+    }
+}
+
+void ams_archive_sizes(Archive archive, const char *field, size_t **values, size_t count) {
+    bool is_loading = ams_archive_is_loading(archive);
+    uint32_t *stored = is_loading ? NULL : AMS_NEW(&archive.file->job->scratch, count, uint32_t);
+    for (size_t i = 0; stored && i < count; i++) {
+        stored[i] = (uint32_t)(*values)[i];
+    }
+    ams_archive_indices(archive, field, &stored, count);
+    if (is_loading && stored) {
+        *values = AMS_NEW(archive.file->arena, count, size_t);
+        for (size_t i = 0; *values && i < count; i++) {
+            (*values)[i] = stored[i];
+        }
     }
 }
 

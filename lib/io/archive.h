@@ -33,9 +33,6 @@ bool ams_archive_is_loading(Archive archive);
 /* Where loaded things live; NULL when saving. */
 Arena *ams_archive_arena(Archive archive);
 
-/* Memory that lasts until the save or load is over. */
-Arena *ams_archive_scratch(Archive archive);
-
 /* Whether the field is there to load. Always true when saving. */
 bool ams_archive_has(Archive archive, const char *field);
 
@@ -71,6 +68,8 @@ size_t ams_archive_choice(Archive archive, const char *field, size_t value,
 void ams_archive_doubles(Archive archive, const char *field, double **values, size_t count);
 void ams_archive_gappy(Archive archive, const char *field, double **values, size_t count);
 void ams_archive_floats(Archive archive, const char *field, float **values, size_t count);
+void ams_archive_sizes(Archive archive, const char *field, size_t **values,
+                       size_t count); /* in 32 bits */
 void ams_archive_indices(Archive archive, const char *field, uint32_t **values, size_t count);
 
 #endif

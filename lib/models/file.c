@@ -43,6 +43,7 @@ static void archive_header(Archive archive, ams_model *model) {
 static void archive_factor(Archive archive, Factor *factor) {
     Factor f = *factor;
     ams_archive_text(archive, "name", &f.name);
+    ams_archive_size(archive, "column", &f.position, MOST_ROWS);
     f.type = ams_archive_choice(archive, "type", f.type, ams_factor_type_names, FACTOR_TYPE_COUNT);
     if (f.type == FACTOR_CATEGORY) {
         ams_archive_texts(archive, "labels", &f.labels, &f.label_count);
@@ -69,6 +70,7 @@ static void archive_factor(Archive archive, Factor *factor) {
         *factor = f.type == FACTOR_LEVELS ? ams_factor_listed(f.name, f.levels, f.level_count)
                                           : ams_factor_range(f.name, f.low, f.high, f.step);
     }
+    factor->position = f.position;
 }
 
 static void archive_schema(Archive archive, ams_model *model) {
@@ -78,6 +80,7 @@ static void archive_schema(Archive archive, ams_model *model) {
         archive_factor(ams_archive_item(archive, "factors", j), &space->factors[j]);
     }
     ams_archive_texts(archive, "targets", &model->target_names, &model->samples.targets);
+    ams_archive_sizes(archive, "target_columns", &model->target_positions, model->samples.targets);
     ams_archive_require(archive, space->count > 0, "factors");
     ams_archive_require(archive, model->samples.targets > 0, "targets");
 }
@@ -107,22 +110,6 @@ static void archive_samples(Archive archive, const Space *space, Samples *sample
         double value = samples->x[at];
         bool is_label = value >= 0 && value < (double)factor->label_count && value == floor(value);
         ams_archive_require(archive, factor->type != FACTOR_CATEGORY || is_label, "settings");
-    }
-}
-
-static void archive_table_rows(Archive archive, ams_model *model) {
-    size_t rows = model->samples.rows;
-    bool is_loading = ams_archive_is_loading(archive);
-    uint32_t *stored = is_loading ? NULL : AMS_NEW(ams_archive_scratch(archive), rows, uint32_t);
-    for (size_t i = 0; stored && i < rows; i++) {
-        stored[i] = (uint32_t)model->table_rows[i];
-    }
-    ams_archive_indices(archive, "table_rows", &stored, rows);
-    if (is_loading && stored) {
-        model->table_rows = AMS_NEW(&model->arena, rows, size_t);
-        for (size_t i = 0; model->table_rows && i < rows; i++) {
-            model->table_rows[i] = stored[i];
-        }
     }
 }
 
@@ -187,7 +174,7 @@ static void archive_model(Archive archive, void *subject) {
     if (ams_archive_ok(archive)) {
         Archive data = ams_archive_object(archive, "data");
         archive_samples(data, &model->space, &model->samples);
-        archive_table_rows(data, model);
+        ams_archive_sizes(data, "table_rows", &model->table_rows, model->samples.rows);
     }
     if (ams_archive_ok(archive)) {
         archive_surrogate(archive, model);

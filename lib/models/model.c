@@ -52,6 +52,7 @@ static ams_status copy_inputs(const ams_dataset *dataset, ams_model *model) {
     Arena *arena = &model->arena;
     const Samples *samples = &dataset->samples;
     model->space = ams_space_copy(arena, &dataset->space);
+    model->target_positions = AMS_COPY(arena, dataset->target_positions, samples->targets, size_t);
     model->table_rows = AMS_COPY(arena, dataset->table_row, samples->rows, size_t);
     model->target_names = AMS_NEW(arena, samples->targets, const char *);
 

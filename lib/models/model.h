@@ -17,6 +17,7 @@ struct ams_model {
     atomic_size_t owners; /* the caller, and each explainer */
     Space space;
     const char **target_names;
+    size_t *target_positions;
     Samples samples;
     size_t *table_rows; /* where each sample was in the user's table, counting from 0 */
     Dependences dependences;

@@ -24,7 +24,7 @@ const Action ams_study_action = {"study", "Validates, fits, explains and recomme
 /* Everything the user typed is checked before any long work starts. */
 static ams_status read_request(Job *job, const ams_dataset *dataset, const ams_options *options,
                                Study *study) {
-    Subject subject = {&dataset->space, &dataset->samples, dataset->target_names,
+    Subject subject = {&dataset->space, &dataset->samples, ams_dataset_targets(dataset),
                        &dataset->dependences};
     const Learner *learner = NULL;
     AMS_TRY(ams_config_take(job, &ams_study_action, NULL, options, &study->config));

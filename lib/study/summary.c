@@ -8,9 +8,11 @@
 enum { MOST_FACTORS_NAMED = 4 };
 
 static const double NEGLIGIBLE_SHARE_PCT = 5;
+static const double SIGNIFICANCE = 0.05;   /* over all the factors together */
 static const double CLEARLY_BETTER = 0.85; /* a rival's share of the model's RMSE */
 static const double NEAR_NOISE = 1.25;     /* the RMSE as a multiple of the noise floor */
 
+static const char CHECK[] = "Check first";
 static const char PRINT[] = "What to print";
 static const char TRUST[] = "How far to trust it";
 static const char MATTERS[] = "What matters";
@@ -71,18 +73,72 @@ static void say_expected(const Writer *writer, const ams_table *settings, size_t
     put_finding(writer, PRINT, &text);
 }
 
+/* The mean of each goal's target over the replicates of the specimen in this row of the table. */
+static const char *measured_in(const Writer *writer, size_t table_row) {
+    const Samples *samples = &writer->dataset->samples;
+    size_t first = 0;
+    while (first + 1 < samples->rows && writer->dataset->table_row[first] != table_row) {
+        first++;
+    }
+    Text text = new_text(writer);
+    for (size_t t = 0; t < samples->targets; t++) {
+        Moments there = {0};
+        for (size_t i = 0; ams_goals_name(&writer->study->quest.goals, t) && i < samples->rows;
+             i++) {
+            ams_moments_add(&there, samples->setting[i] == samples->setting[first]
+                                        ? samples->y[i * samples->targets + t]
+                                        : NAN);
+        }
+        if (there.count > 0) {
+            ams_text_add_item(&text, " and ", "%s of %s", writer->dataset->target_names[t],
+                              brief(there.mean).text);
+        }
+    }
+    return text.length > 0 ? ams_format(text.arena, ", which measured %s", text.data) : "";
+}
+
 static void say_evidence(const Writer *writer, const ams_table *settings) {
     size_t column = writer->dataset->samples.factors + 3 * writer->dataset->samples.targets;
+    size_t nearest = (size_t)ams_table_number(settings, 0, column);
     double chance =
         ams_table_number(settings, 0, column + 2); /* or the flags, which are no number */
     if (!isnan(chance)) {
         say(writer, PRINT, "A specimen has about a %.0f%% chance of meeting the limits.",
             fmin(chance, 99));
     }
-    say(writer, PRINT, "%s row %.0f of the data.",
-        ams_table_number(settings, 0, column + 1) == 0 ? "This setting was tested, in"
+    say(writer, PRINT, "%s that of row %zu%s.",
+        ams_table_number(settings, 0, column + 1) == 0 ? "This setting was tested: it is"
                                                        : "The nearest tested setting is",
-        ams_table_number(settings, 0, column));
+        nearest, measured_in(writer, nearest - 1));
+}
+
+static bool is_cell(const ams_table *table, size_t row, const char *column, const char *text) {
+    const char *cell = ams_table_text(table, row, ams_table_find(table, column));
+    return cell && strcmp(cell, text) == 0;
+}
+
+static double number_in(const ams_table *table, size_t row, const char *column) {
+    return ams_table_number(table, row, ams_table_find(table, column));
+}
+
+/* The factors whose effect on a target the ANOVA puts beyond chance; "" if there are none. */
+static const char *proven_effects(const Writer *writer, size_t t) {
+    const ams_table *anova = ams_result_table(writer->result, "anova_mean");
+    const Space *space = &writer->dataset->space;
+    Text text = new_text(writer);
+    for (size_t row = 0; row < ams_table_rows(anova); row++) {
+        for (size_t j = 0;
+             j < space->count && is_cell(anova, row, "target", writer->dataset->target_names[t]);
+             j++) {
+            double p = number_in(anova, row, "p");
+            if (is_cell(anova, row, "source", space->factors[j].name) &&
+                p < SIGNIFICANCE / (double)space->count) {
+                ams_text_add_item(&text, ", ", "%s (p %s %.3f)", space->factors[j].name,
+                                  p < 0.001 ? "<" : "=", fmax(p, 0.001));
+            }
+        }
+    }
+    return ams_text_string(&text);
 }
 
 static void say_setting(const Writer *writer, const ams_table *settings, const char *lead) {
@@ -106,21 +162,25 @@ static void say_setting(const Writer *writer, const ams_table *settings, const c
     }
 }
 
+/* A small replicated design can prove its effects, though it has too few settings for a model to
+ * predict one that is left out. */
 static bool warn_of_useless_goals(const Writer *writer) {
-    Text useless = new_text(writer);
+    bool is_guess = false;
     for (size_t t = 0; t < writer->dataset->samples.targets; t++) {
         if (ams_goals_name(&writer->study->quest.goals, t) &&
             writer->scores[t].verdict <= VERDICT_NO_BETTER) {
-            ams_text_add_item(&useless, " or ", "%s", writer->dataset->target_names[t]);
+            is_guess = true;
+            say(writer, PRINT,
+                "At a setting left out, the model predicts %s no better than the mean, so its "
+                "advice is a guess. %s",
+                writer->dataset->target_names[t],
+                *proven_effects(writer, t)
+                    ? "The ANOVA does find real effects: rely on the best levels in the table "
+                      "'best'."
+                    : "Test more settings, or look for a factor that was not recorded.");
         }
     }
-    if (useless.length > 0) {
-        say(writer, PRINT,
-            "The model predicts %s no better than the mean, so what follows is a guess. Test more "
-            "settings, or look for a factor that was not recorded.",
-            useless.data);
-    }
-    return useless.length > 0;
+    return is_guess;
 }
 
 static void say_what_to_print(const Writer *writer) {
@@ -199,21 +259,34 @@ static void say_what_matters(const Writer *writer, size_t t) {
     const ams_table *importance = ams_result_table(writer->result, "importance");
     size_t factors = writer->dataset->space.count;
     const char *name = writer->dataset->target_names[t];
-    if (writer->scores[t].verdict <= VERDICT_NO_BETTER) {
-        say(writer, MATTERS, "%s: the data shows no factor to matter.", name);
-        return;
-    }
+    const char *proven = proven_effects(writer, t);
     Text text = new_text(writer);
     for (size_t place = 0; place < factors && place < MOST_FACTORS_NAMED; place++) {
         size_t row = t * factors + place;
-        double share = ams_table_number(importance, row, ams_table_find(importance, "share_pct"));
-        if (place == 0 || share >= NEGLIGIBLE_SHARE_PCT) {
+        double share = number_in(importance, row, "share_pct");
+        if (writer->scores[t].verdict > VERDICT_NO_BETTER &&
+            (place == 0 || share >= NEGLIGIBLE_SHARE_PCT)) {
             ams_text_add_item(&text, ", ", "%s %.0f%%",
                               ams_table_text(importance, row, ams_table_find(importance, "factor")),
                               share);
         }
     }
-    say(writer, MATTERS, "%s: %s.", name, ams_text_string(&text));
+    if (text.length > 0) {
+        say(writer, MATTERS, "%s: %s.", name, text.data);
+    } else if (*proven) {
+        say(writer, MATTERS, "%s, by the ANOVA: %s.", name, proven);
+    } else {
+        say(writer, MATTERS, "%s: too poorly predicted to rank the factors.", name);
+    }
+}
+
+static void say_warnings(const Writer *writer, bool of_strays) {
+    const Warnings *warnings = &writer->dataset->warnings;
+    for (size_t i = 0; i < warnings->count; i++) {
+        if (of_strays == (strcmp(warnings->items[i].code, "stray_value") == 0)) {
+            say(writer, of_strays ? CHECK : DATA, "Note: %s.", warnings->items[i].message);
+        }
+    }
 }
 
 static void say_what_to_test(const Writer *writer) {
@@ -228,15 +301,12 @@ static void say_what_to_test(const Writer *writer) {
 
 static void say_of_data(const Writer *writer) {
     const Samples *samples = &writer->dataset->samples;
-    const Warnings *warnings = &writer->dataset->warnings;
     say(writer, DATA, "%zu specimens at %zu settings of %zu factor%s.%s", samples->rows,
         samples->settings, samples->factors, ams_plural(samples->factors),
         samples->rows > samples->settings
             ? ""
             : " No setting was repeated, so the scatter between specimens is unknown.");
-    for (size_t i = 0; i < warnings->count; i++) {
-        say(writer, DATA, "Note: %s.", warnings->items[i].message);
-    }
+    say_warnings(writer, false);
     if (writer->study->quest.domain.dependences.count > 0 &&
         ams_result_table(writer->result, "settings")) {
         say(writer, DATA, "So the recommendations keep to combinations like those tested.");
@@ -259,6 +329,7 @@ void ams_study_summarise(Job *job, const Study *study, ams_result *result) {
     for (size_t t = 0; t < targets; t++) {
         writer.scores[t] = ams_score(job, validation, 0, t);
     }
+    say_warnings(&writer, true);
     say_what_to_print(&writer);
     say(&writer, TRUST, "The model (kind %s) was scored on specimens left out: %s.",
         validation->recipes[0].learner->kind.name, validation->scheme.name);

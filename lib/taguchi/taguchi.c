@@ -213,8 +213,8 @@ static ams_status taguchi(Job *job, const ams_dataset *dataset, const ams_option
                           ams_result *result) {
     Request request = {.dataset = dataset};
     AMS_TRY(ams_config_resolve(job, &ams_taguchi_action, NULL, options, &request.config));
-    AMS_TRY(ams_goals_parse(job, ams_config_text(&request.config, "goals"), dataset->target_names,
-                            dataset->samples.targets, &request.goals));
+    AMS_TRY(ams_goals_read(job, ams_config_text(&request.config, "goals"),
+                           ams_dataset_targets(dataset), &request.goals));
     ams_warnings_add_all(&result->warnings, &dataset->warnings);
     return report(job, &request, result);
 }

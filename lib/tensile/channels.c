@@ -71,7 +71,7 @@ size_t ams_channels_named(Job *job, const Channels *channels, const char *typed)
                                    : name_with_unit(&job->scratch, channel);
         }
         size_t index = 0;
-        NameList list = {names, channels->count, "column", "the curve"};
+        NameList list = {names, channels->count, "column", "the curve", NULL};
         if (ams_name_resolve(job, &list, typed, &index) == AMS_OK) {
             return index;
         }

@@ -10,8 +10,8 @@ static const double NO_BETTER_BELOW_R2 = 0.05;
 static const double LUCK_RISK = 0.1;
 
 const char *ams_verdict_text(Verdict verdict) {
-    static const char *const TEXTS[] = {"failed", "constant", "no better than the mean",
-                                        "weak",   "fair",     "good"};
+    static const char *const TEXTS[] = {
+        "failed", "constant", "no better than the mean", "weak", "fair in ratio", "fair", "good"};
     return TEXTS[verdict];
 }
 
@@ -115,6 +115,23 @@ static bool beats_the_mean(Job *job, const Validation *validation, size_t kind, 
     return ams_t_upper(t, (double)gain.count - 1) < LUCK_RISK;
 }
 
+/* Where a target spans decades, the miss on its largest specimen can sink R², though every
+ * prediction is near in ratio. NaN unless all is positive. */
+static double r2_of_logs(const Validation *validation, size_t kind, size_t target) {
+    Errors errors = {0};
+    for (size_t f = 0; f < validation->scheme.count; f++) {
+        Trial trial = trial_of(validation, kind, f, target);
+        for (size_t i = 0; i < trial.fold->split.test_count; i++) {
+            Outcome outcome = outcome_of(&trial, i);
+            if (outcome.measured <= 0 || outcome.predicted <= 0) {
+                return NAN;
+            }
+            ams_errors_add(&errors, log(outcome.measured), log(outcome.predicted));
+        }
+    }
+    return ams_errors_metric(&errors, METRIC_R2);
+}
+
 static Verdict verdict_of(Job *job, const Validation *validation, size_t kind, size_t target,
                           double r2) {
     if (isnan(r2)) {
@@ -122,6 +139,9 @@ static Verdict verdict_of(Job *job, const Validation *validation, size_t kind, s
     }
     if (r2 >= WEAK_BELOW_R2) {
         return r2 >= GOOD_FROM_R2 ? VERDICT_GOOD : VERDICT_FAIR;
+    }
+    if (r2_of_logs(validation, kind, target) >= GOOD_FROM_R2) {
+        return VERDICT_RELATIVE;
     }
     bool has_skill = r2 >= NO_BETTER_BELOW_R2 && beats_the_mean(job, validation, kind, target);
     return has_skill ? VERDICT_WEAK : VERDICT_NO_BETTER;
@@ -203,7 +223,9 @@ static void warn_of_score(const Validation *validation, const Score *scores, siz
     }
     if (!any_better) {
         ams_warn(warnings, "no_better_than_mean",
-                 "the predictions of %s are no better than the mean; do not act on them", name);
+                 "at settings left out, the predictions of %s are no better than the mean; do not "
+                 "act on them",
+                 name);
     }
     if (!any_interval && ams_config_switch(&validation->recipes[0].config, "intervals")) {
         ams_warn(warnings, "too_few_for_interval",

@@ -56,6 +56,7 @@ typedef enum {
     VERDICT_CONSTANT,
     VERDICT_NO_BETTER,
     VERDICT_WEAK,
+    VERDICT_RELATIVE,
     VERDICT_FAIR,
     VERDICT_GOOD
 } Verdict;

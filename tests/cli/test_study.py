@@ -74,3 +74,40 @@ def test_real_data_gets_only_combinations_that_were_printed(ams, public_data, tm
         printed = {tuple(row[name] for name in tied) for row in read(path)}
         for row in read(tmp_path / "out" / "settings.csv") + advice:
             assert tuple(row[name] for name in tied) in printed
+
+
+def test_a_small_replicated_design_keeps_the_effects_that_it_proves(ams, tmp_path):
+    noise = random.Random(2)
+    means = {"PLA": 50, "PETG": 42, "ABS": 33, "ASA": 38, "PC": 61}
+    rows = [f"{name},{mean + noise.gauss(0, 0.5):.2f}" for name, mean in [*means.items()] * 4]
+    (tmp_path / "d.csv").write_text("\n".join(["material,y", *rows]))
+    done = ams("study", "d.csv", "--factors", "#1", "--targets", "y", "--goals", "max y")
+    text = flat(done.stdout)
+    assert "by the ANOVA: material (p < 0.001)" in text and "material = PC" in text
+    assert "which measured y of 6" in text
+
+
+def test_a_position_means_the_same_column_in_every_option(ams, root):
+    wood = root / "examples" / "pla_wood_l25.csv"
+    aims = ["--goals", "max #5", "--constraints", "#3 <= 190"]
+    best = ams.rows("study", wood, "--factors", "#2:#4", "--targets", "#5", *aims,
+                    "--kind", "linear", "--table", "settings", "--out", "out")
+    assert {row["nozzle_temp_c"] for row in best} == {"190"}
+    assert ams.rows("optimize", "out/model.json", *aims) == best
+    assert "#5 (uts_mpa)" in ams.error("optimize", "out/model.json", "--goals", "max #1")
+
+
+@pytest.mark.parametrize("right, wrong", [("21.69", "216.9"), (",200,35,", ",2000,35,")])
+def test_a_slipped_decimal_point_is_named_first(ams, root, tmp_path, right, wrong):
+    text = (root / "examples" / "pla_wood_l25.csv").read_text()
+    (tmp_path / "d.csv").write_text(text.replace(right, wrong, 1))
+    first = ams.rows("study", "d.csv", *COLUMNS, "--kind", "ridge")[0]
+    assert first["topic"] == "Check first" and "row 2 has" in first["finding"]
+
+
+def test_a_run_sheets_blocks_are_used_unless_turned_off(ams, tmp_path):
+    rows = [f"S{i},{i // 4},{i % 2},{i % 2 + 5 * (i // 4) + 10 + i % 3 / 10}" for i in range(8)]
+    (tmp_path / "d.csv").write_text("\n".join(["specimen,plate,x,y", *rows]))
+    anova = ["taguchi", "d.csv", "--factors", "x", "--targets", "y", "--table", "anova_mean"]
+    assert [row["source"] for row in ams.rows(*anova)][:2] == ["block", "x"]
+    assert ams.rows(*anova, "--batch-column", "")[0]["source"] == "x"

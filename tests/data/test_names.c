@@ -2,7 +2,7 @@
 #include "support/harness.h"
 
 static const char *const NAMES[] = {"run", "Speed (mm/s)", "a,b", "x:y", "UTS", "UTS", "Größe"};
-static const NameList LIST = {NAMES, AMS_LENGTH(NAMES), "column", "data.csv"};
+static const NameList LIST = {NAMES, AMS_LENGTH(NAMES), "column", "data.csv", NULL};
 
 static const char *const SELECTIONS[][2] = {
     {"run, speed  (MM/S)", "0 1"},

@@ -151,6 +151,40 @@ START_TEST(auto_leans_on_the_member_that_suits_the_target) {
 }
 END_TEST
 
+START_TEST(auto_keeps_its_sense_of_scale_over_four_decades) {
+    const ams_table *table = simulated_table(40, 0.5, 1);
+    double life[40];
+    for (size_t i = 0; i < 40; i++) {
+        life[i] = pow(10, number_at(table, i, "strength") / 7);
+    }
+    const ams_model *model = model_of(
+        "auto", dataset_of(with_column(table, "life", life), STUDY_FACTORS " targets=life"), "");
+    const ams_table *low = table_in(
+        predictions_of(model, table_of("speed,layer,material\n80,0.3,ABS\n"), ""), "predictions");
+    double truth = pow(10, true_strength(80, 0.3, 2) / 7);
+    NEAR(log10(number_at(low, 0, "life") / truth), 0, 0.3);
+    ck_assert_double_lt(number_at(low, 0, "life_hi"), 10 * truth);
+}
+END_TEST
+
+/* One factor at a time: the best combination lies well beyond every measurement. */
+START_TEST(auto_adds_up_effects_that_were_never_combined) {
+    Text csv = {.arena = &job->scratch};
+    ams_text_add(&csv, "a,b,c,y\n");
+    for (int i = 0; i < 27; i++) {
+        int x[3] = {0};
+        x[i / 9] = i % 9 - 4;
+        ams_text_add(&csv, "%d,%d,%d,%g\n", x[0], x[1], x[2],
+                     30 + x[0] + x[1] + x[2] + 0.2 * sin(i * i));
+    }
+    double y = 0;
+    OK(ams_model_eval(ctx,
+                      model_of("auto", dataset_of(table_of(csv.data), "factors=a:c targets=y"), ""),
+                      1, (double[]){4, 4, 4}, 3, 1, &y, 1, 1));
+    NEAR(y, 42, 1.5);
+}
+END_TEST
+
 START_TEST(a_large_table_is_fitted_on_a_subset) {
     const ams_model *model =
         model_of("gp", dataset_of(simulated_table(1500, 1, 1), STUDY_FACTORS " targets=strength"),
@@ -168,5 +202,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_posterior_is_that_of_the_full_matrix, 0, 2);
     tcase_add_test(tests, each_target_has_its_own_length_scales);
     tcase_add_test(tests, auto_leans_on_the_member_that_suits_the_target);
+    tcase_add_test(tests, auto_keeps_its_sense_of_scale_over_four_decades);
+    tcase_add_test(tests, auto_adds_up_effects_that_were_never_combined);
     tcase_add_test(tests, a_large_table_is_fitted_on_a_subset);
 }

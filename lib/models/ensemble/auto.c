@@ -3,22 +3,28 @@
 #include "base/parallel.h"
 #include "data/splits.h"
 #include "models/ensemble/members.h"
+#include "stats/moments.h"
 
 #include <math.h>
 
 enum { INNER_FOLDS = 5 };
 
-static const double WEIGHT_POWER = 3;    /* weights go as 1 / MSE to this power */
+static const double WEIGHT_POWER = 3;    /* weights go as 1 / error to this power */
 static const double LEAST_WEIGHT = 0.02; /* beside the best member's; lighter ones are dropped */
 
 /* A process can believe that there is no noise, and so be sure of itself near a tested setting.
  * This share of the left-out MSE stays in the variance everywhere. */
 static const double FLOOR_SHARE = 0.3;
 
+/* A target whose skewness falls by this much on taking logs is judged by its logs alone. */
+static const double FULL_SKEW = 3;
+
 typedef struct {
     double weights[AMS_MEMBERS];
     void *states[AMS_MEMBERS];
-    double floor;
+    /* The least variance is floor * (prediction - zero)^floor_power: from a constant, at a power of
+     * 0, to a constant share of the prediction, at 2. */
+    double floor, floor_power, zero;
 } Blend;
 
 /* The spread adds the processes' own to the disagreement between the members. */
@@ -42,7 +48,9 @@ static void combine(const Blend *blend, const Predicted *members, size_t rows,
                 process_weight += blend->weights[m];
             }
         }
-        out->spread[i] = sqrt(ams_square(spread / process_weight) + disagreement + blend->floor);
+        out->spread[i] =
+            sqrt(ams_square(spread / process_weight) + disagreement +
+                 blend->floor * pow(fabs(out->y[i] - blend->zero), blend->floor_power));
     }
 }
 
@@ -106,25 +114,66 @@ static ams_status run_fold(Job *job, size_t task, void *shared) {
     return status;
 }
 
-static double mean_squared_error(const Samples *samples, const double *predicted) {
-    double squares = 0;
-    for (size_t i = 0; i < samples->rows; i++) {
-        squares += ams_square(samples->y[i] - predicted[i]);
+/* Mean errors. Those of the logs are 0 unless the target is always positive. */
+typedef struct {
+    double absolute, squared, squared_log;
+} Misses;
+
+static Misses misses_of(const Training *training, const double *predicted) {
+    size_t rows = training->samples.rows;
+    double least = ams_moments_of(training->measured, rows, 1).low;
+    Misses misses = {1e-8, 1e-16, 0}; /* a constant is predicted without error */
+    for (size_t i = 0; i < rows; i++) {
+        double error = training->samples.y[i] - predicted[i];
+        misses.absolute += fabs(error) / (double)rows;
+        misses.squared += error * error / (double)rows;
+        if (least > 0) {
+            double value = fmax(ams_unscaled(training->scales[0], predicted[i]), least / 2);
+            misses.squared_log +=
+                (ams_square(log(value / training->measured[i])) + 1e-16) / (double)rows;
+        }
     }
-    return squares / (double)samples->rows + 1e-16; /* a constant is predicted without error */
+    return misses;
+}
+
+static double skewness(const double *values, size_t count, bool of_logs) {
+    Moments moments = {0};
+    for (size_t i = 0; i < count; i++) {
+        ams_moments_add(&moments, of_logs ? log(values[i]) : values[i]);
+    }
+    Scale scale = {moments.mean, sqrt(moments.squares / (double)count)};
+    double cubes = 0;
+    for (size_t i = 0; i < count; i++) {
+        cubes += pow(ams_scaled(scale, of_logs ? log(values[i]) : values[i]), 3);
+    }
+    return cubes / (double)count;
+}
+
+/* Where a target spans decades, as a fatigue life does, its largest row alone would set the
+ * weights. So the more a logarithm evens it out, the more the members are judged on that scale. */
+static double share_of_logs(const Fitting *fitting) {
+    const Training *training = fitting->training;
+    if (!fitting->blend->states[AMS_LOG_MEMBER]) {
+        return 0;
+    }
+    double evened = skewness(training->measured, training->samples.rows, false) -
+                    fabs(skewness(training->measured, training->samples.rows, true));
+    return fmin(fmax(evened / FULL_SKEW, 0), 1);
 }
 
 /* The better process stays whatever its weight, since the intervals need its spread. */
 static void weigh(const Fitting *fitting, double *weights) {
     double errors[AMS_MEMBERS];
     double least_error = INFINITY;
+    double of_logs = share_of_logs(fitting);
     for (size_t m = 0; m < AMS_MEMBERS; m++) {
-        errors[m] = fitting->blend->states[m]
-                        ? mean_squared_error(&fitting->training->samples, fitting->left_out[m].y)
-                        : INFINITY;
+        Misses misses = misses_of(fitting->training, fitting->left_out[m].y);
+        double error = pow(sqrt(misses.squared) * misses.absolute, 1 - of_logs) *
+                       pow(misses.squared_log, of_logs);
+        errors[m] = fitting->blend->states[m] ? error : INFINITY;
         least_error = fmin(least_error, errors[m]);
     }
-    size_t better_process = errors[1] < errors[0];
+    size_t better_process = errors[AMS_LOG_MEMBER] < errors[0] ? AMS_LOG_MEMBER : 0;
     double total = 0;
     for (size_t m = 0; m < AMS_MEMBERS; m++) {
         weights[m] = pow(least_error / errors[m], WEIGHT_POWER);
@@ -148,7 +197,12 @@ static ams_status fit_and_weigh(Job *job, Fitting *fitting) {
     AMS_TRY(ams_parallel(job, (size_t)AMS_MEMBERS * INNER_FOLDS, run_fold, fitting));
     weigh(fitting, blend->weights);
     combine(blend, fitting->left_out, rows, &blended);
-    blend->floor = FLOOR_SHARE * mean_squared_error(&training->samples, blended.y);
+    Misses misses = misses_of(training, blended.y);
+    double relative = fmax(blend->weights[AMS_LOG_MEMBER], share_of_logs(fitting));
+    blend->floor =
+        FLOOR_SHARE * pow(misses.squared, 1 - relative) * pow(misses.squared_log, relative);
+    blend->floor_power = 2 * relative;
+    blend->zero = ams_scaled(training->scales[0], 0);
     if (training->left_out) {
         combine(blend, fitting->left_out, rows, training->left_out);
     }
@@ -189,6 +243,8 @@ static void archive_blend(Archive archive, const Shape *shape, void **state) {
         return;
     }
     ams_archive_number(archive, "variance_floor", &blend->floor);
+    ams_archive_number(archive, "floor_power", &blend->floor_power);
+    ams_archive_number(archive, "zero", &blend->zero);
     for (size_t m = 0; m < AMS_MEMBERS; m++) {
         Archive member = ams_archive_object(archive, ams_members[m].name);
         ams_archive_number(member, "weight", &blend->weights[m]);

@@ -69,9 +69,10 @@ static ams_status fit_boosted_trees(Job *job, const Training *training, const vo
     return ams_trees_boost(job, training->shape, &training->samples, &plan, arena, state);
 }
 
-/* ---- Ridge regression, held to the measured range: one skewed factor can throw a plane far ----
- */
+/* ---- Ridge regression ---- */
 
+/* One skewed factor can throw a plane far, so it is held to within one measured range of the
+ * measurements. That leaves room for a combination better than any tested. */
 typedef struct {
     double low, high;
     void *plane;
@@ -81,7 +82,8 @@ static ams_status fit_ridge(Job *job, const Training *training, const void *whol
                             void **state) {
     (void)whole;
     Moments measured = ams_moments_of(training->samples.y, training->samples.rows, 1);
-    HeldPlane held = {measured.low, measured.high, NULL};
+    double range = measured.high - measured.low;
+    HeldPlane held = {measured.low - range, measured.high + range, NULL};
     AMS_TRY(ams_plane_fit(job, training->shape, &training->samples, NAN, arena, &held.plane));
     *state = AMS_COPY(arena, &held, 1, HeldPlane);
     return ams_arena_status(arena);

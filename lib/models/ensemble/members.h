@@ -5,7 +5,7 @@
 #include "models/learner.h"
 
 /* The Gaussian processes, which alone have a spread, come first. */
-enum { AMS_PROCESS_MEMBERS = 2, AMS_MEMBERS = 5 };
+enum { AMS_LOG_MEMBER = 1, AMS_PROCESS_MEMBERS = 2, AMS_MEMBERS = 5 };
 
 typedef struct {
     const char *name;
