@@ -22,10 +22,17 @@ static void write_label(Text *out, const char *label, bool is_alone) {
     ams_text_append(out, quote, strlen(quote));
 }
 
+/* A number read from a file may have had a decimal comma or a unit, so it is written afresh. Bare
+ * digits may be an id such as 007, and stay as they are. */
+static bool is_written_as_number(const Column *column, size_t row) {
+    const char *text = column->texts[row];
+    return !isnan(column->numbers[row]) &&
+           (!text || (column->label_count == 0 && text[strspn(text, "0123456789")] != '\0'));
+}
+
 static void write_cell(Text *out, const Column *column, size_t row, bool is_alone) {
-    double number = column->numbers[row];
-    if (!isnan(number) && (!column->texts[row] || column->label_count == 0)) {
-        NumberText digits = ams_number_exact(number);
+    if (is_written_as_number(column, row)) {
+        NumberText digits = ams_number_exact(column->numbers[row]);
         ams_text_append(out, digits.text, strlen(digits.text));
     } else if (column->texts[row]) {
         write_label(out, column->texts[row], is_alone);
