@@ -373,3 +373,10 @@ def test_the_quality_of_ones_own_runs(ams, root, cfrc):
 ])
 def test_impossible_requests_say_why(ams, cfrc, words, status, phrase):
     assert phrase in ams.error("design", "space.csv", *words, status=status)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_small_mixed_hypercube_visits_the_middle_of_its_numbers(ams, seed):
+    write_space(a=["p", "q"], b=[1, 2, 3], x="0..10 step 1", y="0..10")
+    x = matrix(ams, ["x", "y"], "--runs", 20, "--seed", seed)
+    assert np.sum(np.all(np.abs(x - 5) < 5 / 3, axis=1)) >= 1

@@ -103,7 +103,7 @@ START_TEST(mistakes_are_named) {
     FAILS(parse("(rings > 1", &none), AMS_ERROR_OPTION, "expected ')'");
     FAILS(parse("rings > 1, layers > 1", &none), AMS_ERROR_OPTION, "semicolon");
     FAILS(parse("`rings > 1", &none), AMS_ERROR_OPTION, "never closed");
-    FAILS(parse("#9 > 1", &none), AMS_ERROR_DATA, "#1 to #5");
+    FAILS(parse("#9 > 1", &none), AMS_ERROR_DATA, "#1 (fiber), #2 (top)");
 }
 END_TEST
 

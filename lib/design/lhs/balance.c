@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { THIRDS = 3, FEWEST_RUNS_AT_LEVEL = 3 };
+
 static const double NOTICEABLE_CORRELATION = 0.02;
 
 typedef struct {
@@ -20,8 +22,8 @@ struct Balance {
     size_t *class;       /* rows x width; the classes of all the factors are numbered together */
     size_t *first_class; /* of each factor */
     size_t classes;
-    int *meetings;    /* classes x classes */
-    bool *is_counted; /* width x width: whether a pair of factors' meetings matter */
+    int *meetings;   /* classes x classes */
+    bool has_levels; /* else the meetings do not count */
     Sums *sums;
     double *products; /* width x width */
 };
@@ -55,11 +57,26 @@ static void count_cell(Balance *balance, size_t row, size_t j, int sign) {
                                  sums->squares + sign * ams_square(position[j]));
 }
 
+/* Levels with a run or two each seldom meet twice, however the runs lie. So such a number is
+ * classed by thirds of its range, which keeps runs in the middle of each pair of factors. */
+static bool is_thin(const Layout *layout, size_t j) {
+    const Factor *factor = &layout->space->factors[j];
+    size_t classes = ams_class_count(factor);
+    return factor->type != FACTOR_CATEGORY && classes > THIRDS &&
+           FEWEST_RUNS_AT_LEVEL * classes > layout->count;
+}
+
+static size_t class_of(const Balance *balance, size_t j, double value) {
+    const Factor *factor = &balance->layout->space->factors[j];
+    double third = fmin(fmax(THIRDS * ams_factor_position(factor, value), 0), THIRDS - 1);
+    return balance->first_class[j] +
+           (is_thin(balance->layout, j) ? (size_t)third : ams_class_of(factor, value));
+}
+
 static void place_cell(Balance *balance, size_t row, size_t j, double value) {
     const Factor *factor = &balance->layout->space->factors[j];
     balance->position[row * balance->width + j] = ams_factor_position(factor, value);
-    balance->class[row * balance->width + j] =
-        balance->first_class[j] + ams_class_of(factor, value);
+    balance->class[row * balance->width + j] = class_of(balance, j, value);
 }
 
 static void count_row(Balance *balance, size_t row) {
@@ -79,17 +96,18 @@ static void count_row(Balance *balance, size_t row) {
     }
 }
 
-/* Two continuous factors have no levels to pair, and are left to the distances. */
+/* Where every factor is continuous, the distances spread the runs better. With levels, they only
+ * spread the runs that share those levels. */
 static void choose_pairs(Balance *balance) {
     const Factor *factors = balance->layout->space->factors;
+    bool has_thirds = false;
     for (size_t j = 0; j < balance->width; j++) {
+        has_thirds = has_thirds || is_thin(balance->layout, j);
         balance->first_class[j] = balance->classes;
-        balance->classes += ams_class_count(&factors[j]);
-        for (size_t k = 0; k < balance->width; k++) {
-            balance->is_counted[j * balance->width + k] =
-                ams_classes_are_levels(&factors[j]) || ams_classes_are_levels(&factors[k]);
-        }
+        balance->classes += is_thin(balance->layout, j) ? THIRDS : ams_class_count(&factors[j]);
+        balance->has_levels = balance->has_levels || ams_classes_are_levels(&factors[j]);
     }
+    balance->weights.pairs *= has_thirds ? 2 : 1; /* an empty pair of thirds is a wide hole */
 }
 
 Balance *ams_balance_new(Arena *arena, const Layout *layout, BalanceWeights weights) {
@@ -101,7 +119,7 @@ Balance *ams_balance_new(Arena *arena, const Layout *layout, BalanceWeights weig
                     .position = AMS_NEW(arena, layout->count * width, double),
                     .class = AMS_NEW(arena, layout->count * width, size_t),
                     .first_class = AMS_NEW(arena, width, size_t),
-                    .is_counted = AMS_NEW(arena, width * width, bool),
+
                     .sums = AMS_NEW(arena, width, Sums),
                     .products = AMS_NEW(arena, width * width, double)};
     if (arena->failed) {
@@ -124,8 +142,7 @@ double ams_balance_cost(const Balance *balance) {
                     correlation(balance, balance->products[j * width + k], &balance->sums[j],
                                 &balance->sums[k]);
             /* A count's square is that count, added up over the rows that it counts. */
-            for (size_t row = 0; balance->is_counted[j * width + k] && row < balance->layout->count;
-                 row++) {
+            for (size_t row = 0; balance->has_levels && row < balance->layout->count; row++) {
                 const size_t *class = balance->class + row * width;
                 cost += balance->weights.pairs *
                         balance->meetings[class[j] * balance -> classes + class[k]];
@@ -162,16 +179,12 @@ static int squares_change(const Balance *balance, const Move *move) {
     size_t j = move->factor;
     const size_t *first = balance->class + move->first * width;
     const size_t *second = balance->class + move->second * width;
-    size_t class = move->is_swap
-                       ? second[j]
-                       : balance->first_class[j] +
-                             ams_class_of(&balance->layout->space->factors[j], move->value);
+    size_t class = move->is_swap ? second[j] : class_of(balance, j, move->value);
     const int *from = balance->meetings + first[j] * balance->classes;
     const int *to = balance->meetings + class * balance->classes;
     int change = 0;
-    for (size_t k = 0; from != to && k < width; k++) {
-        if (k == j || !balance->is_counted[j * width + k] ||
-            (move->is_swap && first[k] == second[k])) {
+    for (size_t k = 0; balance->has_levels && from != to && k < width; k++) {
+        if (k == j || (move->is_swap && first[k] == second[k])) {
             continue;
         }
         change += 2 * (to[first[k]] - from[first[k]] + 1);
