@@ -2,6 +2,7 @@ cli_sources = files(
   'arguments.c',
   'help.c',
   'main.c',
+  'output.c',
   'paste_line.c',
   'progress.c',
   'run.c',
