@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct {
     const char *name;
@@ -61,7 +60,8 @@ static const char **own_slot(Run *run, const char *name, bool *passed_on) {
         {"format", &run->format, false},    {"table", &run->table, false},
         {"out", &run->out, false},          {"kind", &run->kind, !run->verb->kind_help},
         {"encoding", &run->encoding, true}, {"factors", &run->factors, true},
-        {"targets", &run->targets, true},
+        {"targets", &run->targets, true},   {"report", &run->report, false},
+        {"charts", &run->charts, false},
     };
     for (size_t i = 0; i < sizeof slots / sizeof *slots; i++) {
         if (strcmp(name, slots[i].name) == 0) {
@@ -133,12 +133,21 @@ static ams_status pass_on(Run *run, const ams_table *options, Flag flag, ams_opt
     return passed_on ? ams_options_set_text(run->ctx, given, flag.name, flag.value) : AMS_OK;
 }
 
+static bool needs_costly_table(const Run *run) {
+    const char *name = run->verb->costly_table;
+    return name && (run->report || run->charts || run_has_format(run, "html") ||
+                    (run->table && strcmp(run->table, name) == 0));
+}
+
 static ams_status route_flags(Run *run, const Flag *flags, size_t count) {
     ams_result *described = NULL;
     ams_options *given = NULL;
     ams_status status = ams_describe(run->ctx, NULL, &described);
     if (status == AMS_OK) {
         status = ams_options_new(run->ctx, NULL, &given);
+    }
+    if (status == AMS_OK && needs_costly_table(run)) { /* first, so that a flag can undo it */
+        status = ams_options_set_text(run->ctx, given, run->verb->costly_table, "on");
     }
     for (size_t i = 0; status == AMS_OK && i < count; i++) {
         status = pass_on(run, ams_result_table(described, "options"), flags[i], given);
@@ -170,6 +179,41 @@ static ams_status keep_own_flags(Run *run, const Flag *flags, size_t count) {
     return AMS_OK;
 }
 
+static ams_status check_format(Run *run) {
+    if (!run->format || run_has_format(run, "csv")) {
+        return AMS_OK;
+    }
+    if (!run_has_format(run, "text") && !run_has_format(run, "json") &&
+        !run_has_format(run, "html")) {
+        return run_fail(run, AMS_ERROR_OPTION, "--format must be html, text, csv or json, not '%s'",
+                        run->format);
+    }
+    if (run->table && run_has_format(run, "html")) {
+        return run_fail(run, AMS_ERROR_OPTION,
+                        "--format html is the whole result; leave out --table");
+    }
+    if (run->out && !run->verb->out_help) {
+        return run_fail(run, AMS_ERROR_OPTION, "--out writes CSV; for %s, redirect with >",
+                        run->format);
+    }
+    return AMS_OK;
+}
+
+static ams_status check_paths(Run *run) {
+    const char *const paths[][2] = {
+        {"out", run->out}, {"report", run->report}, {"charts", run->charts}};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        if (paths[i][1] && !*paths[i][1]) { /* an empty folder would be the root */
+            return run_fail(run, AMS_ERROR_OPTION, "option '%s' needs a path", paths[i][0]);
+        }
+    }
+    if (run->out && run->report && strcmp(run->out, run->report) == 0) {
+        return run_fail(run, AMS_ERROR_OPTION,
+                        "--out and --report both name %s; give each its own path", run->out);
+    }
+    return AMS_OK;
+}
+
 static ams_status check_usage(Run *run) {
     const Verb *verb = run->verb;
     if (run->file_count > verb->most_files) {
@@ -181,16 +225,9 @@ static ams_status check_usage(Run *run) {
         return run_fail(run, AMS_ERROR_OPTION, "a file is missing: amsurrogate %s %s", verb->name,
                         verb->files);
     }
-    const char *format = run->format;
-    if (format && strcasecmp(format, "text") != 0 && strcasecmp(format, "csv") != 0 &&
-        strcasecmp(format, "json") != 0) {
-        return run_fail(run, AMS_ERROR_OPTION, "--format must be text, csv or json, not '%s'",
-                        format);
-    }
-    if (run->out && !verb->out_help && format && strcasecmp(format, "csv") != 0) {
-        return run_fail(run, AMS_ERROR_OPTION, "--out writes CSV; for %s, redirect with >", format);
-    }
-    return run->out ? run_check_output(run, run->out) : AMS_OK;
+    TRY(check_format(run));
+    TRY(check_paths(run));
+    return run_check_outputs(run);
 }
 
 static ams_status parse_into(Run *run, size_t count, char **words, Flag *flags) {

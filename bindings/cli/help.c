@@ -75,7 +75,9 @@ static void print_action_options(const ams_table *options, const char *action) {
 static void print_common_options(const ams_table *options) {
     puts("\nFor every verb:");
     print_entry("--format NAME",
-                "text (for people), csv (one table, in full precision) or json [text]");
+                "text (for people), csv (one table, in full precision), json or html [text]");
+    print_entry("--report FILE", "Also write the result as a page of HTML, with its charts");
+    print_entry("--charts FOLDER", "Also write each chart there, as SVG");
     print_entry("--table NAME", "Show this table of the result alone");
     print_entry("--threads N", "The most threads to use; results do not depend on it [all]");
     print_entry("--quiet", "No progress bar");

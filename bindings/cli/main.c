@@ -1,6 +1,7 @@
 /* The amsurrogate command: finds the verb, runs it, and prints the result or the failure. */
 #include "arguments.h"
 #include "help.h"
+#include "output.h"
 #include "progress.h"
 #include "verbs.h"
 
@@ -40,8 +41,10 @@ static ams_status print_result(Run *run) {
         return ams_table_write(run->ctx, table, run->out);
     }
     char *text = NULL;
-    TRY(ams_result_format(run->ctx, run->result, run->format ? run->format : "text", run->table,
-                          &text));
+    TRY(run_has_format(run, "html")
+            ? ams_report_html(run->ctx, run->result, &text)
+            : ams_result_format(run->ctx, run->result, run->format ? run->format : "text",
+                                run->table, &text));
     fputs(text, stdout);
     ams_text_free(text);
     if (run->closing_note && !run->format && !run->table) {
@@ -61,7 +64,10 @@ static ams_status run_verb(Run *run, size_t count, char **words) {
     }
     ams_status status = run->verb->run(run);
     progress_clear();
-    return status == AMS_OK ? print_result(run) : status;
+    TRY(status);
+    TRY(print_result(run)); /* first, so that a bad path below does not lose a long run's answer */
+    TRY(run->charts ? output_charts(run, run->charts) : AMS_OK);
+    return run->report ? output_page(run, run->report) : AMS_OK;
 }
 
 static int run_and_report(const Verb *verb, size_t count, char **words) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 ams_status run_fail(Run *run, ams_status status, const char *format, ...) {
@@ -68,11 +69,20 @@ ams_status run_check_output(Run *run, const char *path) {
         if (S_ISREG(output.st_mode) && stat(run->inputs[i], &input) == 0 &&
             input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
             return run_fail(run, AMS_ERROR_FILE,
-                            "writing %s would replace the input %s; choose another --out", path,
+                            "writing %s would replace the input %s; write somewhere else", path,
                             run->inputs[i]);
         }
     }
     return AMS_OK;
+}
+
+ams_status run_check_outputs(Run *run) {
+    TRY(run->out ? run_check_output(run, run->out) : AMS_OK);
+    return run->report ? run_check_output(run, run->report) : AMS_OK;
+}
+
+bool run_has_format(const Run *run, const char *format) {
+    return run->format && strcasecmp(run->format, format) == 0;
 }
 
 void run_free(Run *run) {

@@ -24,8 +24,9 @@ typedef struct {
     const char *files; /* as the usage line shows them */
     size_t fewest_files, most_files;
     const char *actions[MOST_ACTIONS + 1]; /* whose options it takes: its main one first */
-    const char *kind_help; /* set if --kind is the main action's argument, not an option */
-    const char *out_help;  /* set if the verb uses --out itself; else the output goes there */
+    const char *kind_help;    /* set if --kind is the main action's argument, not an option */
+    const char *out_help;     /* set if the verb uses --out itself; else the output goes there */
+    const char *costly_table; /* added by the switch of its name, when charts or --table need it */
     const char *example;
     ams_status (*run)(Run *run);
 } Verb;
@@ -38,6 +39,7 @@ struct Run {
     const char **inputs; /* the files, and those named by options; never to be overwritten */
     size_t input_count;
     const char *format, *table, *out, *kind;
+    const char *report, *charts;
     const char *encoding, *factors,
         *targets; /* the library's options, which the command needs too */
     bool help, quiet;
@@ -68,6 +70,11 @@ ams_status run_read_dataset(Run *run);
 
 /* Refuses a path that is one of the inputs. */
 ams_status run_check_output(Run *run, const char *path);
+
+/* The same for every path that a flag names. */
+ams_status run_check_outputs(Run *run);
+
+bool run_has_format(const Run *run, const char *format);
 
 void run_free(Run *run);
 

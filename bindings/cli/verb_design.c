@@ -17,6 +17,7 @@ const Verb DESIGN_VERB = {
     .most_files = 1,
     .actions = {"design", "read"},
     .kind_help = "The kind of design, from the list below [lhs]",
+    .costly_table = "embedding",
     .example =
         "amsurrogate design examples/fdm_space.csv --runs 30 --targets uts_mpa --out runs.csv",
     .run = design,
