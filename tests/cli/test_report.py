@@ -239,7 +239,7 @@ def test_awkward_names_stay_text_and_never_overlap(ams):
         rows.append([label, a, b, c, y, c + y, a * y, 5, y * 1e-9, 1e9 + y, -y, b * y])
     write("odd.csv", rows)
     ams("study", "odd.csv", "--factors", "#1:#4", "--targets", "#5:#12", *QUICK, "--goals",
-        "max #1; min #2; min #3", "--out", "out")
+        "max #5; min #6; min #7", "--out", "out")
     page = Page("out/report.html")
     assert page.is_inert()
     assert [name for name in FACTORS + TARGETS + LABELS if name not in page.text] == ["../up\x07"]
