@@ -8,6 +8,11 @@ typedef struct {
     const char *value; /* NULL if none followed */
 } Flag;
 
+typedef struct {
+    const Flag *items;
+    size_t count;
+} Flags;
+
 static bool is_flag(const char *word) {
     return strncmp(word, "--", 2) == 0;
 }
@@ -94,27 +99,63 @@ static bool has_type(const Run *run, const ams_table *options, const char *name,
     return false;
 }
 
-/* Of the options for reading, only the encoding carries over from the main file. */
-static ams_status set_table(Run *run, ams_options *given, Flag flag) {
+/* How much of a flag such as "space_options" names another flag; 0 if it is no such flag. */
+static size_t sheet_name_length(const char *name) {
+    const char *ending = strrchr(name, '_');
+    return ending && strcmp(ending, "_options") == 0 ? (size_t)(ending - name) : 0;
+}
+
+static bool is_reading_of(Flag flag, Flag sheet) {
+    size_t length = sheet_name_length(flag.name);
+    return length == strlen(sheet.name) && strncmp(flag.name, sheet.name, length) == 0;
+}
+
+/* A sheet has the encoding of the main table, unless it has options of its own. Curves come from a
+ * machine, so theirs says nothing of a sheet's. */
+static ams_status read_sheet(Run *run, Flags flags, Flag sheet, ams_table **table) {
+    const char *own = NULL;
+    for (size_t i = 0; i < flags.count; i++) {
+        own = is_reading_of(flags.items[i], sheet) ? flags.items[i].value : own;
+    }
     ams_options *reading = NULL;
-    ams_table *table = NULL;
-    run->inputs[run->input_count++] = flag.value;
-    ams_status status = ams_options_new(run->ctx, NULL, &reading);
-    if (status == AMS_OK && run->encoding) {
+    TRY(ams_options_new(run->ctx, own, &reading));
+    ams_status status = AMS_OK;
+    if (!own && run->encoding && run_takes_action(run->verb, "read")) {
         status = ams_options_set_text(run->ctx, reading, "encoding", run->encoding);
     }
     if (status == AMS_OK) {
-        status = ams_table_read(run->ctx, flag.value, reading, &table);
+        status = ams_table_read(run->ctx, sheet.value, reading, table);
     }
-    if (status == AMS_OK) {
-        status = ams_options_set_table(run->ctx, given, flag.name, table);
-    }
-    ams_table_free(table);
     ams_options_free(reading);
+    if (status != AMS_OK && strstr(ams_context_message(run->ctx), "option '")) {
+        return run_fail(run, status,
+                        "%s\nFor this file, write \"NAME=VALUE\" after option '%s_options'",
+                        ams_context_message(run->ctx), sheet.name);
+    }
     return status;
 }
 
-static ams_status pass_on(Run *run, const ams_table *options, Flag flag, ams_options *given) {
+static ams_status set_table(Run *run, Flags flags, Flag flag, ams_options *given) {
+    ams_table *table = NULL;
+    run->inputs[run->input_count++] = flag.value;
+    TRY(read_sheet(run, flags, flag, &table));
+    ams_status status = ams_options_set_table(run->ctx, given, flag.name, table);
+    ams_table_free(table);
+    return status;
+}
+
+static bool reads_a_sheet(const Run *run, const ams_table *options, Flags flags, Flag flag) {
+    for (size_t i = 0; i < flags.count; i++) {
+        if (is_reading_of(flag, flags.items[i]) &&
+            has_type(run, options, flags.items[i].name, "table")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static ams_status pass_on(Run *run, const ams_table *options, Flags flags, Flag flag,
+                          ams_options *given) {
     bool passed_on = false;
     own_slot(run, flag.name, &passed_on);
     if (!flag.value && has_type(run, options, flag.name, "switch")) {
@@ -128,8 +169,9 @@ static ams_status pass_on(Run *run, const ams_table *options, Flag flag, ams_opt
         return set_threads(run, flag.value);
     }
     if (has_type(run, options, flag.name, "table")) {
-        return set_table(run, given, flag);
+        return set_table(run, flags, flag, given);
     }
+    passed_on = passed_on && !reads_a_sheet(run, options, flags, flag);
     return passed_on ? ams_options_set_text(run->ctx, given, flag.name, flag.value) : AMS_OK;
 }
 
@@ -150,7 +192,8 @@ static ams_status route_flags(Run *run, const Flag *flags, size_t count) {
         status = ams_options_set_text(run->ctx, given, run->verb->costly_table, "on");
     }
     for (size_t i = 0; status == AMS_OK && i < count; i++) {
-        status = pass_on(run, ams_result_table(described, "options"), flags[i], given);
+        status = pass_on(run, ams_result_table(described, "options"), (Flags){flags, count},
+                         flags[i], given);
     }
     if (status == AMS_OK) {
         status = ams_options_route(run->ctx, given, run->verb->actions, run_action_count(run->verb),

@@ -82,7 +82,6 @@ static void print_common_options(const ams_table *options) {
     print_entry("--threads N", "The most threads to use; results do not depend on it [all]");
     print_entry("--quiet", "No progress bar");
     print_action_options(options, "");
-    print_action_options(options, "read");
 }
 
 static ams_status print_kinds(Run *run) {
@@ -114,6 +113,11 @@ ams_status print_verb_help(Run *run) {
         print_entry("--kind NAME", verb->kind_help);
     }
     print_entry("--out PATH", verb->out_help ? verb->out_help : "Write the table to this CSV file");
+    if (run_takes_action(verb, "read")) {
+        puts("\nFor reading a table (for a FILE option, as in --space-options \"sheet=2\"):");
+        print_action_options(options, "read");
+    }
     print_common_options(options);
+
     return print_kinds(run);
 }

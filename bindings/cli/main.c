@@ -38,6 +38,7 @@ static ams_status print_result(Run *run) {
     }
     const ams_table *table = ams_result_table(run->result, run->table);
     if (run->out && !run->verb->out_help && table) {
+        TRY(output_check_results_kept(run, table, run->out));
         return ams_table_write(run->ctx, table, run->out);
     }
     char *text = NULL;
@@ -64,7 +65,9 @@ static ams_status run_verb(Run *run, size_t count, char **words) {
     }
     ams_status status = run->verb->run(run);
     progress_clear();
-    TRY(status);
+    if (status != AMS_OK || !run->result) {
+        return status;
+    }
     TRY(print_result(run)); /* first, so that a bad path below does not lose a long run's answer */
     TRY(run->charts ? output_charts(run, run->charts) : AMS_OK);
     return run->report ? output_page(run, run->report) : AMS_OK;

@@ -8,6 +8,7 @@ cli_sources = files(
   'run.c',
   'verb_describe.c',
   'verb_design.c',
+  'verb_export.c',
   'verb_study.c',
   'verb_suggest.c',
   'verb_taguchi.c',

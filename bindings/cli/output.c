@@ -1,6 +1,7 @@
 #include "output.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,46 @@ ams_status output_path(Run *run, const char *folder, const char *name, const cha
     return run_check_output(run, path->text);
 }
 
+static bool has_values(const ams_table *table, size_t column) {
+    for (size_t row = 0; row < ams_table_rows(table); row++) {
+        if (ams_table_text(table, row, column) || !isnan(ams_table_number(table, row, column))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_run_sheet(const Run *run, const ams_table *table) {
+    return table == ams_result_table(run->result, "runs") ||
+           table == ams_result_table(run->result, "next_runs");
+}
+
+ams_status output_check_results_kept(Run *run, const ams_table *table, const char *path) {
+    struct stat file;
+    if (!is_run_sheet(run, table) || stat(path, &file) != 0 || !S_ISREG(file.st_mode) ||
+        file.st_size == 0) {
+        return AMS_OK;
+    }
+    ams_table *earlier = NULL;
+    if (ams_table_read(run->ctx, path, NULL, &earlier) != AMS_OK) {
+        return run_fail(run, AMS_ERROR_FILE,
+                        "%s exists, and may hold results; move it away, or choose another --out",
+                        path);
+    }
+    ams_status status = AMS_OK;
+    for (size_t j = 0; status == AMS_OK && j < ams_table_columns(earlier); j++) {
+        const char *name = ams_table_column_name(earlier, j);
+        if (has_values(earlier, j) && !has_values(table, ams_table_find(table, name))) {
+            status = run_fail(run, AMS_ERROR_FILE,
+                              "a new run sheet would erase the column '%s' of %s; move that file "
+                              "away, or choose another --out",
+                              name, path);
+        }
+    }
+    ams_table_free(earlier);
+    return status;
+}
+
 static ams_status make_folder(Run *run, const char *folder) {
     Path path;
     TRY(output_path(run, folder, "", "", &path));
@@ -48,12 +89,13 @@ static bool has_file(const FileSet *set, const char *name) {
     return i < set->count;
 }
 
-/* An earlier study's recommendations, left beside a new model, would pass for its own. */
+/* An earlier study's recommendations, left beside a new model, would pass for its own. Its run
+ * sheet stays, since it may have been filled in. */
 static void remove_stale(Run *run, const FileSet *set, const ams_table *earlier) {
     for (size_t row = 0; row < ams_table_rows(earlier); row++) {
         const char *name = cell(earlier, row, set->column);
         Path path;
-        if (*name && !strchr(name, '/') && !has_file(set, name) &&
+        if (*name && !strchr(name, '/') && !has_file(set, name) && strcmp(name, "next_runs") != 0 &&
             output_path(run, set->folder, name, set->ending, &path) == AMS_OK) {
             unlink(path.text);
         }
@@ -62,12 +104,8 @@ static void remove_stale(Run *run, const FileSet *set, const ams_table *earlier)
     run->message = NULL;
 }
 
-static ams_status replace_index(Run *run, const FileSet *set, const char *path) {
+static ams_status write_index(Run *run, const FileSet *set, const char *path) {
     ams_table *table = NULL;
-    if (ams_table_read(run->ctx, path, NULL, &table) == AMS_OK) {
-        remove_stale(run, set, table);
-        ams_table_free(table);
-    }
     TRY(ams_table_new(run->ctx, &table));
     ams_status status = ams_table_add_text(run->ctx, table, set->column, set->names, set->count);
     if (status == AMS_OK) {
@@ -77,21 +115,52 @@ static ams_status replace_index(Run *run, const FileSet *set, const char *path) 
     return status;
 }
 
-static ams_status write_named(Run *run, const FileSet *set) {
+static ams_status check_replaceable(Run *run, const FileSet *set, const ams_table *earlier,
+                                    const char *name) {
     Path path;
-    Path index;
-    TRY(output_path(run, set->folder, set->index, "", &index));
+    TRY(output_path(run, set->folder, name, set->ending, &path));
+    size_t row = 0;
+    while (row < ams_table_rows(earlier) && strcmp(cell(earlier, row, set->column), name) != 0) {
+        row++;
+    }
+    if (row == ams_table_rows(earlier) && access(path.text, F_OK) == 0) {
+        return run_fail(run, AMS_ERROR_FILE,
+                        "%s would be replaced, and no earlier run wrote it; move it away, or "
+                        "choose another folder",
+                        path.text);
+    }
+    return set->charts
+               ? AMS_OK
+               : output_check_results_kept(run, ams_result_table(run->result, name), path.text);
+}
+
+/* The index goes first, so that the files of an interrupted run are known as ours. */
+static ams_status replace_files(Run *run, const FileSet *set, const ams_table *earlier,
+                                const char *index) {
     for (size_t i = 0; i < set->count; i++) {
-        TRY(output_path(run, set->folder, set->names[i], set->ending, &path));
+        TRY(check_replaceable(run, set, earlier, set->names[i]));
     }
     TRY(make_folder(run, set->folder));
+    remove_stale(run, set, earlier);
+    TRY(write_index(run, set, index));
     for (size_t i = 0; i < set->count; i++) {
+        Path path;
         TRY(output_path(run, set->folder, set->names[i], set->ending, &path));
         TRY(set->charts ? ams_text_write(run->ctx, cell(set->charts, i, "svg"), path.text)
                         : ams_table_write(run->ctx, ams_result_table(run->result, set->names[i]),
                                           path.text));
     }
-    return replace_index(run, set, index.text);
+    return AMS_OK;
+}
+
+static ams_status write_named(Run *run, const FileSet *set) {
+    Path index;
+    ams_table *earlier = NULL; /* stays so in a new folder */
+    TRY(output_path(run, set->folder, set->index, "", &index));
+    (void)ams_table_read(run->ctx, index.text, NULL, &earlier);
+    ams_status status = replace_files(run, set, earlier, index.text);
+    ams_table_free(earlier);
+    return status;
 }
 
 static ams_status write_set(Run *run, FileSet set) {

@@ -14,8 +14,12 @@ typedef struct {
 ams_status output_path(Run *run, const char *folder, const char *name, const char *ending,
                        Path *path);
 
+/* Refuses to put a run sheet in place of a file with values that it lacks, such as results. */
+ams_status output_check_results_kept(Run *run, const ams_table *table, const char *path);
+
 /* Each fills a folder, which it makes if need be, and clears away the files of the same kind that
- * an earlier run wrote there. Nothing is written if any path would be refused. */
+ * an earlier run wrote there. Nothing is written if any path would be refused, as is that of a file
+ * which no run wrote. */
 ams_status output_tables(Run *run, const char *folder);
 ams_status output_charts(Run *run, const char *folder);
 

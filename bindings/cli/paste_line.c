@@ -41,6 +41,24 @@ static bool is_identifier(const ams_table *data, size_t column) {
     return true;
 }
 
+/* The columns of a run sheet, and those that say the same in every row. */
+static bool is_bookkeeping(const ams_table *data, size_t column) {
+    static const char *const NAMES[] = {"specimen", "run",   "replicate", "block",
+                                        "plate",    "spool", "day",       "flags"};
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
+        if (ams_table_find(data, NAMES[i]) == column) {
+            return true;
+        }
+    }
+    const char *first = ams_table_text(data, 0, column);
+    size_t row = 0;
+    while (first && ams_table_text(data, row, column) &&
+           strcmp(ams_table_text(data, row, column), first) == 0) {
+        row++;
+    }
+    return row == ams_table_rows(data);
+}
+
 static bool is_listed(const char *list, const char *name) {
     size_t length = strlen(name);
     for (const char *at = list; length > 0 && (at = strstr(at, name)); at++) {
@@ -51,18 +69,28 @@ static bool is_listed(const char *list, const char *name) {
     return false;
 }
 
+static bool is_shared(const ams_table *data, size_t column) {
+    size_t uses = 0;
+    for (size_t j = 0; j < ams_table_columns(data); j++) {
+        uses +=
+            strcasecmp(ams_table_column_name(data, j), ams_table_column_name(data, column)) == 0;
+    }
+    return uses > 1;
+}
+
 /* Puts columns first .. end - 1, but for identifiers and those in the list `other`. */
 static void put_columns(FILE *line, const ams_table *data, size_t first, size_t end,
                         const char *other) {
     const char *separator = "";
     for (size_t column = first; column < end; column++) {
         const char *name = ams_table_column_name(data, column);
-        if (is_identifier(data, column) || (other && is_listed(other, name))) {
+        if (is_identifier(data, column) || is_bookkeeping(data, column) ||
+            (other && is_listed(other, name))) {
             continue;
         }
         fputs(separator, line);
         separator = ",";
-        if (!*name || strpbrk(name, ",:`#")) {
+        if (!*name || strpbrk(name, ",:`#") || is_shared(data, column)) {
             fprintf(line, "'#%zu'", column + 1);
         } else {
             put_shell_word(line, name);
@@ -79,6 +107,10 @@ char *paste_line(const Run *run) {
     }
     size_t columns = ams_table_columns(run->data);
     size_t last = columns > 0 ? columns - 1 : 0;
+    while (last > 0 && !ams_table_is_numeric(run->data, last)) {
+        last--;
+    }
+
     fprintf(line, "amsurrogate %s ", run->verb->name);
     put_shell_word(line, run->files[0]);
     fputs(" --factors ", line);
@@ -91,7 +123,7 @@ char *paste_line(const Run *run) {
     if (run->targets) {
         put_shell_word(line, run->targets);
     } else {
-        put_columns(line, run->data, last, columns, NULL);
+        put_columns(line, run->data, last, last + 1, NULL);
     }
     fclose(line);
     return text;

@@ -1,14 +1,10 @@
 #include "verbs.h"
 
+extern const Verb DESIGN_VERB, TENSILE_VERB, TAGUCHI_VERB, STUDY_VERB, COMPARE_VERB, FIT_VERB,
+    PREDICT_VERB, EXPLAIN_VERB, OPTIMIZE_VERB, SUGGEST_VERB, EXPORT_VERB, DESCRIBE_VERB;
+
 /* In the order of the work. */
-#define EACH_VERB(X)                                                                               \
-    X(DESIGN)                                                                                      \
-    X(TENSILE)                                                                                     \
-    X(TAGUCHI) X(STUDY) X(COMPARE) X(FIT) X(PREDICT) X(EXPLAIN) X(OPTIMIZE) X(SUGGEST) X(DESCRIBE)
-
-#define DECLARATION(name) extern const Verb name##_VERB;
-#define ADDRESS(name) &name##_VERB,
-
-EACH_VERB(DECLARATION)
-
-const Verb *const VERBS[] = {EACH_VERB(ADDRESS) NULL};
+const Verb *const VERBS[] = {
+    &DESIGN_VERB, &TENSILE_VERB,  &TAGUCHI_VERB, &STUDY_VERB,    &COMPARE_VERB,
+    &FIT_VERB,    &PREDICT_VERB,  &EXPLAIN_VERB, &OPTIMIZE_VERB, &SUGGEST_VERB,
+    &EXPORT_VERB, &DESCRIBE_VERB, NULL};

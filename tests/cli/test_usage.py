@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-VERBS = "design tensile taguchi study compare fit predict explain optimize describe".split()
+VERBS = ("design tensile taguchi study compare fit predict explain optimize suggest export "
+         "describe").split()
 COLUMNS = ["--factors", "layer_height_mm:speed_mm_s", "--targets", "uts_mpa"]
 
 

@@ -1,0 +1,35 @@
+#include "run.h"
+
+#include <stdio.h>
+
+static ams_status export_model(Run *run) {
+    if (run->format || run->table || run->report || run->charts) {
+        return run_fail(
+            run, AMS_ERROR_OPTION,
+            "export writes source code, and has no tables; leave out --format, --table, "
+            "--report and --charts");
+    }
+    char *source = NULL;
+    TRY(ams_model_load(run->ctx, run->files[0], &run->model));
+    TRY(ams_model_export(run->ctx, run->model, run_options(run, "export"), &source));
+    ams_status status = AMS_OK;
+    if (run->out) {
+        status = ams_text_write(run->ctx, source, run->out);
+    } else {
+        fputs(source, stdout);
+    }
+    ams_text_free(source);
+    return status;
+}
+
+const Verb EXPORT_VERB = {
+    .name = "export",
+    .summary = "Write a model as one C file, for a slicer or firmware",
+    .files = "MODEL",
+    .fewest_files = 1,
+    .most_files = 1,
+    .actions = {"export"},
+    .out_help = "Write the source to this file",
+    .example = "amsurrogate export model.json --name strength --out strength.c",
+    .run = export_model,
+};
