@@ -2,6 +2,7 @@
 
 #include "io/cell.h"
 #include "stats/moments.h"
+#include "tensile/noise.h"
 
 #include <math.h>
 
@@ -175,24 +176,26 @@ static void put_results(Arena *arena, Logbook *log, const char *name, const Scal
     put_sourced(log->channels, scaling->gauge);
 }
 
-static double peak_force(const Channels *channels, const Channel *load) {
+static double peak_force(Arena *arena, const Channels *channels, const Channel *load) {
     for (size_t k = 0; k < channels->count && load->unit.quantity != QUANTITY_FORCE; k++) {
         load = channels->items[k].role == ROLE_LOAD ? &channels->items[k] : load;
     }
-    return load->unit.quantity == QUANTITY_FORCE
-               ? ams_moments_of(load->values, channels->samples, 1).high * load->unit.scale
+    const double *readings = ams_without_glitches(arena, load->values, channels->samples);
+    return readings && load->unit.quantity == QUANTITY_FORCE
+               ? ams_moments_of(readings, channels->samples, 1).high * load->unit.scale
                : NAN;
 }
 
-static void put_details(Logbook *log, const Specimen *specimen, const Scaling *scaling,
-                        const Curve *curve, const Properties *found) {
+static void put_details(Arena *arena, Logbook *log, const Specimen *specimen,
+                        const Scaling *scaling, const Curve *curve, const Properties *found) {
     const Line *line = &found->elastic.line;
     double origin = found->elastic.origin;
     bool has_line = !isnan(line->slope);
     ams_table_put_text(log->details, specimen->name);
     ams_table_put_text(log->details, specimen->file);
     ams_table_put_count(log->details, curve->count);
-    ams_table_put_number(log->details, peak_force(&specimen->channels, &scaling->choice.load));
+    ams_table_put_number(log->details,
+                         peak_force(arena, &specimen->channels, &scaling->choice.load));
     ams_table_put_number(log->details, 100 * (origin - curve->strain[0]));
     ams_table_put_number(log->details,
                          has_line ? 100 * (curve->strain[line->first] - origin) : NAN);
@@ -227,6 +230,12 @@ static void warn(Arena *arena, Logbook *log, const char *name, const Scaling *sc
                  name, choice->deformation.name,
                  choice->deformation.unit.scale == 1 ? "a ratio, not percent" : "it is labelled");
     }
+    if (flags & FLAG_SUSPECT_FORCE_UNIT) {
+        ams_warn(warnings, "suspect_force_unit",
+                 "%s: the stress is implausibly low; check the unit of '%s', and set option "
+                 "'force_unit'",
+                 name, choice->load.name);
+    }
     bool gives_area = ams_config_given(log->config, "area") ||
                       ams_config_given(log->config, "width") ||
                       ams_config_given(log->config, "diameter");
@@ -254,7 +263,7 @@ ams_status ams_logbook_add(Job *job, Logbook *log, const Specimen *specimen) {
         found.flags |= FLAG_SUSPECT_STRAIN_UNIT;
     }
     put_results(&job->scratch, log, specimen->name, &scaling, &found);
-    put_details(log, specimen, &scaling, &curve, &found);
+    put_details(&job->scratch, log, specimen, &scaling, &curve, &found);
     warn(&job->scratch, log, specimen->name, &scaling, found.flags);
     return ams_result_status(log->result);
 }
