@@ -96,9 +96,9 @@ static ams_status add_table(Job *job, const Output *output, const Ranking *ranki
                                   title, 100 * output->level);
     Extras extras;
     AMS_TRY(ams_advice_evidence(job, output->model, output->goals, x, ranking->count, &extras));
-    return ams_model_tabulate_with(job, output->model, x, ranking->count, output->level, &extras,
-                                   ams_result_add(output->result, name, SHOW_TABLE, full),
-                                   &output->result->warnings);
+    return ams_model_tabulate(job, output->model, x, ranking->count, output->level, &extras,
+                              ams_result_add(output->result, name, SHOW_TABLE, full),
+                              &output->result->warnings);
 }
 
 static const char *settings_title(Job *job, const Quest *quest, const Candidates *candidates) {

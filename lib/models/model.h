@@ -52,10 +52,6 @@ ams_status ams_model_build(Job *job, const Recipe *recipe, const ams_dataset *da
 /* Adds the tables "training" and "options", and that of the model's kind. */
 ams_status ams_model_describe(Job *job, const ams_model *model, ams_result *result);
 
-/* Fills an empty table with these settings, their predictions and intervals, and their flags. */
-ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows,
-                              double level, ams_table *table, Warnings *warnings);
-
 /* Further numbers for each row, in columns before the flags. */
 typedef struct {
     const char *columns; /* space-separated */
@@ -63,9 +59,10 @@ typedef struct {
     const double *values; /* rows x count */
 } Extras;
 
-ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const double *settings,
-                                   size_t rows, double level, const Extras *extras,
-                                   ams_table *table, Warnings *warnings);
+/* Fills an empty table with these settings, their predictions and intervals, and their flags. */
+ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows,
+                              double level, const Extras *extras, ams_table *table,
+                              Warnings *warnings);
 
 /* Where a setting leaves the tested region, in words; "" if it does not. */
 const char *ams_model_flags(Arena *arena, const ams_model *model, const double *setting);

@@ -86,14 +86,8 @@ static void add_columns(const ams_model *model, const Extras *extras, ams_table 
 }
 
 ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *settings, size_t rows,
-                              double level, ams_table *table, Warnings *warnings) {
-    return ams_model_tabulate_with(job, model, settings, rows, level, &(Extras){.columns = ""},
-                                   table, warnings);
-}
-
-ams_status ams_model_tabulate_with(Job *job, const ams_model *model, const double *settings,
-                                   size_t rows, double level, const Extras *extras,
-                                   ams_table *table, Warnings *warnings) {
+                              double level, const Extras *extras, ams_table *table,
+                              Warnings *warnings) {
     size_t targets = model->samples.targets;
     size_t flagged = 0;
     Forecast forecast;
@@ -135,7 +129,8 @@ static ams_status predict(Job *job, const ams_model *model, const ams_table *row
     const char *title =
         ams_format(&job->scratch, "_lo to _hi should hold %g%% of new specimens", 100 * level);
     ams_job_stage(job, "predicting");
-    return ams_model_tabulate(job, model, settings, rows->rows, level,
+    return ams_model_tabulate(job, model, settings, rows->rows, level, &(Extras){.columns = ""},
+
                               ams_result_add(result, "predictions", SHOW_TABLE, title),
                               &result->warnings);
 }
