@@ -105,11 +105,10 @@ static int predict(ams_context *ctx, const ams_model *model) {
            printf("PLA at 215 C and 45 mm/s: %.1f MPa\n\n", uts_mpa) < 0;
 }
 
-static int choose_next(ams_context *ctx, const ams_dataset *dataset, const ams_table *data) {
+static int choose_next(ams_context *ctx, const ams_dataset *dataset) {
     ams_options *options = NULL;
     ams_result *result = NULL;
     int failed = ams_options_new(ctx, "goals='max uts_mpa' batch=4", &options) ||
-                 ams_options_set_table(ctx, options, "data", data) ||
                  ams_suggest_runs(ctx, dataset, options, &result) || show(ctx, result, "reasons") ||
                  ams_table_write(ctx, ams_result_table(result, "runs"), "next_runs.csv");
     ams_result_free(result);
@@ -125,8 +124,7 @@ int main(void) {
     ams_model *model = NULL;
     int failed = ams_context_new(&ctx) || make_space(ctx, &space) || plan(ctx, space) ||
                  measure(ctx, &data) || gather(ctx, data, space, &dataset) ||
-                 study(ctx, dataset, &model) || predict(ctx, model) ||
-                 choose_next(ctx, dataset, data);
+                 study(ctx, dataset, &model) || predict(ctx, model) || choose_next(ctx, dataset);
     if (failed) {
         fprintf(stderr, "%s\n", ams_context_message(ctx));
     }

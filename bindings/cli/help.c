@@ -64,15 +64,29 @@ static void print_option(const ams_table *options, size_t row) {
     print_entry(term, meaning);
 }
 
-static void print_action_options(const ams_table *options, const char *action) {
+static bool has_option(const ams_table *options, const char *action, const char *name) {
     for (size_t row = 0; row < ams_table_rows(options); row++) {
-        if (strcmp(cell(options, row, "action"), action) == 0 && !*cell(options, row, "kind")) {
+        if (strcmp(cell(options, row, "action"), action) == 0 &&
+            strcmp(cell(options, row, "option"), name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An option that the verb's main action has too is left to that action. */
+static void print_action_options(const Verb *verb, const ams_table *options, const char *action) {
+    const char *main_action = verb->actions[0];
+    for (size_t row = 0; row < ams_table_rows(options); row++) {
+        if (strcmp(cell(options, row, "action"), action) == 0 && !*cell(options, row, "kind") &&
+            (strcmp(action, main_action) == 0 ||
+             !has_option(options, main_action, cell(options, row, "option")))) {
             print_option(options, row);
         }
     }
 }
 
-static void print_common_options(const ams_table *options) {
+static void print_common_options(const Verb *verb, const ams_table *options) {
     puts("\nFor every verb:");
     print_entry("--format NAME",
                 "text (for people), csv (one table, in full precision), json or html [text]");
@@ -81,7 +95,7 @@ static void print_common_options(const ams_table *options) {
     print_entry("--table NAME", "Show this table of the result alone");
     print_entry("--threads N", "The most threads to use; results do not depend on it [all]");
     print_entry("--quiet", "No progress bar");
-    print_action_options(options, "");
+    print_action_options(verb, options, "");
 }
 
 static ams_status print_kinds(Run *run) {
@@ -106,7 +120,7 @@ ams_status print_verb_help(Run *run) {
            verb->name, verb->files, verb->summary, verb->example);
     for (size_t i = run_action_count(verb); i-- > 0;) {
         if (strcmp(verb->actions[i], "read") != 0) {
-            print_action_options(options, verb->actions[i]);
+            print_action_options(verb, options, verb->actions[i]);
         }
     }
     if (verb->kind_help) {
@@ -115,9 +129,9 @@ ams_status print_verb_help(Run *run) {
     print_entry("--out PATH", verb->out_help ? verb->out_help : "Write the table to this CSV file");
     if (run_takes_action(verb, "read")) {
         puts("\nFor reading a table (for a FILE option, as in --space-options \"sheet=2\"):");
-        print_action_options(options, "read");
+        print_action_options(verb, options, "read");
     }
-    print_common_options(options);
+    print_common_options(verb, options);
 
     return print_kinds(run);
 }

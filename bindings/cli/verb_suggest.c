@@ -1,10 +1,8 @@
 #include "run.h"
 
 static ams_status suggest(Run *run) {
-    ams_options *options = run_options(run, "suggest");
     TRY(run_read_dataset(run));
-    TRY(ams_options_set_table(run->ctx, options, "data", run->data));
-    return ams_suggest_runs(run->ctx, run->dataset, options, &run->result);
+    return ams_suggest_runs(run->ctx, run->dataset, run_options(run, "suggest"), &run->result);
 }
 
 const Verb SUGGEST_VERB = {

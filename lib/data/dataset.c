@@ -392,7 +392,9 @@ static ams_status build(Job *job, const ams_table *table, const ams_options *opt
     AMS_TRY(ams_dependences_find(job, &dataset->arena, &dataset->space, &dataset->samples,
                                  &dataset->dependences));
     ams_dataset_inspect(job, dataset);
-    return ams_arena_status(&dataset->arena);
+    dataset->has_declared_space = roles.sheet;
+    dataset->source = ams_table_copy(table);
+    return dataset->source ? ams_arena_status(&dataset->arena) : AMS_ERROR_MEMORY;
 }
 
 ams_status ams_dataset_new(ams_context *ctx, const ams_table *table, const ams_options *options,
@@ -413,6 +415,7 @@ ams_status ams_dataset_new(ams_context *ctx, const ams_table *table, const ams_o
 
 void ams_dataset_free(ams_dataset *dataset) {
     if (dataset) {
+        ams_table_free(dataset->source);
         ams_arena_free(&dataset->arena);
         free(dataset);
     }

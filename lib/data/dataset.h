@@ -13,7 +13,10 @@ typedef struct {
 
 struct ams_dataset {
     Arena arena;
+    ams_table *source; /* a copy, for the layout and unfinished runs of the next run sheet */
     Space space;
+    bool has_declared_space;
+
     const char **target_names;
     size_t *target_positions; /* of their first columns in the table, counting from 1 */
     Samples samples;
@@ -30,8 +33,7 @@ extern const Action ams_dataset_action;
 
 NameList ams_dataset_targets(const ams_dataset *dataset);
 
-/* Warns of what a user should know: constant columns, untested levels, strays, dependent factors.
- */
+/* Warns of constant columns, untested levels, stray values and dependent factors. */
 void ams_dataset_inspect(Job *job, ams_dataset *dataset);
 
 /* Adds the tables "targets", "factors", "dependence" and, if any row was, "dropped"; and the

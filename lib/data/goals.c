@@ -127,12 +127,6 @@ static const char *find_comparison(const char *clause) {
     return NULL;
 }
 
-ams_status ams_goals_parse(Job *job, const char *text, const char *const *target_names,
-                           size_t target_count, Goals *goals) {
-    return ams_goals_read(
-        job, text, (NameList){target_names, target_count, "target", "the model", NULL}, goals);
-}
-
 ams_status ams_goals_read(Job *job, const char *text, NameList targets, Goals *goals) {
     const char **clauses = NULL;
     size_t count = ams_split(&job->scratch, text ? text : "", ';', &clauses);

@@ -38,9 +38,6 @@ bool ams_goals_name(const Goals *goals, size_t target);
     "What to aim for, as in \"max uts weight 2; min cost; width = 10; modulus >= 5 with 90%\""
 
 /* NULL text gives no goals. They live in the job's scratch memory. */
-ams_status ams_goals_parse(Job *job, const char *text, const char *const *target_names,
-                           size_t target_count, Goals *goals);
-
 ams_status ams_goals_read(Job *job, const char *text, NameList targets, Goals *goals);
 
 #endif

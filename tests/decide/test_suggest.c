@@ -208,7 +208,7 @@ static ams_result *next_runs_of(const char *csv, const char *goals, const char *
     const ams_dataset *dataset = dataset_of(table_of(csv), "factors=a,b targets=y");
     ams_result *result = KEEP(ams_result_create(), ams_result_free);
     Quest quest = {.domain = {.space = dataset->space}};
-    OK(ams_goals_parse(job, goals, dataset->target_names, 1, &quest.goals));
+    OK(ams_goals_read(job, goals, ams_dataset_targets(dataset), &quest.goals));
     OK(ams_constraints_parse(job, &dataset->space, constraints, &quest.domain.constraints));
     OK(ams_suggest_next_runs(job, dataset, &quest, 2, result));
     return result;

@@ -10,8 +10,6 @@ function result = suggest(data, varargin)
     % amsurrogate.describe('suggest') lists the options.
     narginchk(1, Inf);
     request = amsurrogate.internal.Request({'suggest', 'dataset', 'read'}, varargin);
-    [tested, sheet] = request.load_dataset(data);
-    options = request.options('suggest');
-    amsurrogate.internal.call('options_set_table', options, 'data', sheet);
-    result = request.result('suggest_runs', tested, options);
+    tested = request.load_dataset(data);
+    result = request.result('suggest_runs', tested, request.options('suggest'));
 end

@@ -135,6 +135,5 @@ def study(data: Any, **options: Any) -> Study:
 def suggest(data: Any, **options: Any) -> Result:
     """Chooses the next runs to print, to meet the `goals` or, without any, to learn the space."""
     request = Request(options, "suggest", "dataset", "read")
-    table, routed = request.table(data), request.options["suggest"]
-    request.context.call(lib.ams_options_set_table, routed, b"data", table)
-    return request.result(lib.ams_suggest_runs, request.dataset(table), routed)
+    dataset = request.dataset(request.table(data))
+    return request.result(lib.ams_suggest_runs, dataset, request.options["suggest"])

@@ -72,7 +72,8 @@ static ams_status read_space(Job *job, const Space *known, const ams_table *shee
 static ams_status make_space(Job *job, const ams_table *sheet, Campaign *campaign,
                              Warnings *warnings) {
     const RunTables *given = &campaign->tables;
-    const ams_table *tables[] = {given->candidates, given->pending, given->failed, given->data};
+    const ams_table *tables[] = {given->candidates, given->pending, given->failed,
+                                 campaign->dataset->source};
     Space *space = &campaign->domain.space;
     *space = ams_space_copy(&job->scratch, &campaign->dataset->space);
     AMS_TRY(ams_arena_status(&job->scratch));
@@ -89,12 +90,13 @@ static ams_status make_space(Job *job, const ams_table *sheet, Campaign *campaig
 }
 
 /* A space or a list says what can be printed. Without one, only the data does. */
-static bool keeps_dependences(const Config *config) {
+static bool keeps_dependences(const Config *config, const ams_dataset *dataset) {
     if (ams_config_table(config, "candidates")) {
         return false;
     }
-    return ams_config_given(config, "extrapolate") ? !ams_config_switch(config, "extrapolate")
-                                                   : !ams_config_table(config, "space");
+    return ams_config_given(config, "extrapolate")
+               ? !ams_config_switch(config, "extrapolate")
+               : !ams_config_table(config, "space") && !dataset->has_declared_space;
 }
 
 ams_status ams_campaign_read(Job *job, const Config *config, Campaign *campaign,
@@ -103,12 +105,12 @@ ams_status ams_campaign_read(Job *job, const Config *config, Campaign *campaign,
     Domain *domain = &campaign->domain;
     campaign->seed = ams_config_seed(config);
     campaign->tables =
-        (RunTables){ams_config_table(config, "data"), ams_config_table(config, "candidates"),
-                    ams_config_table(config, "pending"), ams_config_table(config, "failed")};
-    AMS_TRY(ams_goals_parse(job, ams_config_text(config, "goals"), dataset->target_names,
-                            dataset->samples.targets, &campaign->goals));
+        (RunTables){ams_config_table(config, "candidates"), ams_config_table(config, "pending"),
+                    ams_config_table(config, "failed")};
+    AMS_TRY(ams_goals_read(job, ams_config_text(config, "goals"), ams_dataset_targets(dataset),
+                           &campaign->goals));
     AMS_TRY(make_space(job, ams_config_table(config, "space"), campaign, warnings));
-    if (keeps_dependences(config)) {
+    if (keeps_dependences(config, dataset)) {
         domain->dependences = dataset->dependences;
     }
     return ams_constraints_parse(job, &domain->space, ams_config_text(config, "constraints"),
@@ -141,7 +143,7 @@ static bool read_run(Job *job, const Space *space, const ams_table *data, const 
 
 static ams_status merge_unmeasured(Job *job, Campaign *campaign, Warnings *warnings) {
     const ams_dataset *dataset = campaign->dataset;
-    const ams_table *data = campaign->tables.data;
+    const ams_table *data = dataset->source;
     const Space *space = &campaign->domain.space;
     Settings found = {AMS_NEW(&job->scratch, dataset->dropped_count * space->count, double), 0};
     NameList columns;
@@ -172,8 +174,6 @@ ams_status ams_campaign_list_runs(Job *job, Campaign *campaign, Warnings *warnin
     AMS_TRY(merge_table(job, space, campaign->tables.failed, &campaign->tried));
     campaign->failed = campaign->tried.count - campaign->tested;
     AMS_TRY(merge_table(job, space, campaign->tables.pending, &campaign->tried));
-    if (campaign->tables.data) {
-        AMS_TRY(merge_unmeasured(job, campaign, warnings));
-    }
+    AMS_TRY(merge_unmeasured(job, campaign, warnings));
     return merge_table(job, space, campaign->tables.candidates, &campaign->candidates);
 }

@@ -14,7 +14,7 @@ typedef struct {
 
 /* The tables of runs that the user may give; each may be NULL. */
 typedef struct {
-    const ams_table *data, *candidates, *pending, *failed;
+    const ams_table *candidates, *pending, *failed;
 } RunTables;
 
 typedef struct {

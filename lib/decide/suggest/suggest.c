@@ -18,9 +18,6 @@ static const OptionSpec OPTIONS[] = {
              "only with a space"},
     {"specimens", OPTION_INTEGER, "1", "Specimens to print of each run", .low = 1, .high = 100},
     {"prefix", OPTION_TEXT, "S", .help = "What each specimen's name starts with"},
-    {"data", OPTION_TABLE,
-     .help = "The dataset's own table, for its columns, specimen numbers and unfinished runs; the "
-             "command supplies it"},
     {0},
 };
 
@@ -29,12 +26,6 @@ const Action ams_suggest_action = {"suggest", "Chooses the runs to print next",
 
 static ams_status check_data(Job *job, const Campaign *campaign) {
     const ams_dataset *dataset = campaign->dataset;
-    const ams_table *data = campaign->tables.data;
-    if (data && dataset->dropped_count > 0 &&
-        dataset->dropped[dataset->dropped_count - 1].row >= data->rows) {
-        return AMS_FAIL(job, AMS_ERROR_OPTION,
-                        "option 'data' must be the table that the dataset was made from");
-    }
     for (size_t t = 0; t < dataset->samples.targets; t++) {
         size_t settings = ams_samples_replication(&job->scratch, &dataset->samples, t).settings;
         if (ams_campaign_concerns(campaign, t) && settings < AMS_FEWEST_SETTINGS_TO_FIT) {

@@ -40,14 +40,14 @@ static ams_status lay_out(Job *job, const Campaign *campaign, const Layout *layo
     Sheet *sheet = &design->sheet;
     sheet->last_specimen = dataset->samples.rows + dataset->dropped_count;
     sheet->last_run = campaign->tried.count;
-    AMS_TRY(follow_table(job, layout, tables->data, design));
+    AMS_TRY(follow_table(job, layout, dataset->source, design));
     AMS_TRY(follow_table(job, layout, tables->pending, design));
     AMS_TRY(follow_table(job, layout, tables->failed, design));
     sheet->targets = dataset->target_names;
     sheet->target_count = dataset->samples.targets;
     /* A designed study's own columns are filled in: the batch is its next block. */
-    sheet->blocks = has_column(tables->data, sheet->block_name);
-    sheet->most_replicates += has_column(tables->data, "replicate");
+    sheet->blocks = has_column(dataset->source, sheet->block_name);
+    sheet->most_replicates += has_column(dataset->source, "replicate");
     return AMS_OK;
 }
 
@@ -88,9 +88,8 @@ static ams_status add_sheet(Job *job, const Campaign *campaign, const ams_design
     if (status == AMS_OK) {
         const ams_table *sheet = plain->tables[0].table;
         size_t leading = sheet->column_count - design->space.count - design->sheet.target_count;
-        status =
-            copy_sheet(job, sheet, leading, campaign->tables.data ? campaign->tables.data : sheet,
-                       ams_result_add(result, name, SHOW_TABLE, plain->tables[0].title));
+        status = copy_sheet(job, sheet, leading, campaign->dataset->source,
+                            ams_result_add(result, name, SHOW_TABLE, plain->tables[0].title));
     }
     ams_result_free(plain);
     return status;

@@ -55,7 +55,7 @@ classdef Request < handle
             end
         end
 
-        function [made, data] = load_dataset(self, source)
+        function made = load_dataset(self, source)
             data = self.load_table(source, 'data');
             made = self.run('dataset_new', data, self.options('dataset'));
         end
