@@ -205,8 +205,8 @@ AMS_API ams_status ams_design_new(ams_context *ctx, const char *kind, const ams_
 AMS_API void ams_design_free(ams_design *design);
 
 /* The tables "runs" (the run sheet: a row for each specimen to print), "quality", "balance",
- * "pairs", "aliases" and "factors"; and the warnings from planning. Time is quadratic in the runs.
- */
+ * "pairs", "aliases", "factors" and, by its option, "embedding"; and the warnings from planning.
+ * Time is quadratic in the runs. */
 AMS_API ams_status ams_design_summary(ams_context *ctx, const ams_design *design,
                                       ams_result **result);
 

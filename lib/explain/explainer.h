@@ -50,7 +50,7 @@ ams_status ams_explain_sobol(Job *job, const ams_model *model, size_t samples, u
                              ams_result *result);
 
 /* ---- gate.c: "gate_means" and "gate", for a kind that has a gate ---- */
-ams_status ams_explain_gate(Job *job, const ams_model *model, const Settings *rows,
+ams_status ams_explain_gate(Job *job, const ams_model *model, const Settings *explained,
                             ams_result *result);
 
 /* ---- brief.c: SHAP values and effects for a study, on a sample where all would be slow ---- */

@@ -35,8 +35,10 @@ static ams_status group_side(Arena *arena, const double *x, size_t rows, size_t 
             side->columns[side->column_count++] = j;
         }
     }
-    return ams_group_rows(arena, x, rows, factors, side->columns, side->column_count,
-                          &side->groups);
+    Groups groups;
+    AMS_TRY(ams_group_rows(arena, x, rows, factors, side->columns, side->column_count, &groups));
+    side->groups = groups;
+    return AMS_OK;
 }
 
 static size_t offset_of(const Side *side, const size_t *offsets, size_t factors, size_t group) {

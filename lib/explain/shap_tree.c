@@ -150,6 +150,9 @@ static ams_status explain_rows(Job *job, size_t task, void *shared) {
                          ams_min_size(ROWS_IN_TASK, problem->row_count - first));
     Rows background = rows_for(&job->scratch, part, problem->background, problem->background_count);
     double *sums = AMS_NEW(&job->scratch, rows.count * factors, double);
+    if (!rows.columns || !background.columns) {
+        return AMS_ERROR_MEMORY;
+    }
     Walk walk;
     AMS_TRY(start_walk(&job->scratch, trees->shape, &walk));
     for (size_t k = 0; k < trees->count; k++) {

@@ -32,7 +32,7 @@ static const Section SECTIONS[] = {
     {"What drives the predictions", .items = "@shap_bars @shap_swarm @sobol @pair_strength"},
     {"Response maps", .items = "@effects @response_map"},
     {"Trade-offs", .items = "@pareto pareto"},
-    {"The next runs", .items = "next_runs reasons"},
+    {"The next runs", .items = "next_runs next_reasons reasons"},
 };
 
 /* By the main table's name. */

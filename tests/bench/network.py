@@ -94,7 +94,7 @@ def run_pytorch(training: Rows, test: Rows, grid: Rows, seed: int) -> Run:
 
 
 def run_ours(folder: pathlib.Path, test: Rows, seed: int, averaging: float) -> Run:
-    options = {"intervals": "off", "seed": seed, "averaging": averaging}
+    options: dict[str, Any] = {"intervals": "off", "seed": seed, "averaging": averaging}
     flags = [f"--{name}={value}" for name, value in {**COLUMNS, **options}.items()]
     amsurrogate("fit", folder / "training.csv", "--kind=se_wdnn", "--out", folder / "model", *flags)
     predicted = amsurrogate("predict", folder / "model", folder / "test.csv")
@@ -115,8 +115,8 @@ def write(path: pathlib.Path, rows: Rows) -> None:
 
 
 def summarise(name: str, runs: list[Run]) -> Run:
-    mape, *times = zip(*runs)
-    typical = Run(fmean(mape), *map(median, times))
+    mape, fit, one_row, all_rows = zip(*runs)
+    typical = Run(fmean(mape), median(fit), median(one_row), median(all_rows))
     print(f"{name:24}{typical.mape_pct:8.2f}{1e3 * typical.fit:10.1f}"
           f"{1e6 * typical.one_row:12.2f}{1e3 * typical.all_rows:14.2f}")
     return typical

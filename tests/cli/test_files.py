@@ -40,7 +40,7 @@ def test_a_study_spares_its_next_runs_once_they_are_filled_in(ams, wood):
 
 def test_a_study_spares_a_file_that_it_did_not_write(ams, wood, tmp_path):
     (tmp_path / "scores.csv").write_text("mine")
-        message = ams.error("study", wood, *COLUMNS, *QUICK, "--out", ".")
+    message = ams.error("study", wood, *COLUMNS, *QUICK, "--out", ".")
     assert "scores.csv would be replaced" in message
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"scores.csv": "mine"}
 

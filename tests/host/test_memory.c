@@ -39,10 +39,13 @@ static ams_status study_and_reload(const ams_table *table, const ams_options *co
     ams_model *loaded = NULL;
     ams_result *result = NULL;
     char *json = NULL;
+    char *html = NULL;
     ams_status status = ams_dataset_new(ctx, table, columns, &dataset);
     status = status ? status : ams_study(ctx, dataset, options, &model, &result);
     status = status ? status : ams_model_to_json(ctx, model, &json);
     status = status ? status : ams_model_from_json(ctx, json, &loaded);
+    status = status ? status : ams_report_html(ctx, result, &html);
+    ams_text_free(html);
     ams_model_free(loaded);
     ams_text_free(json);
     ams_result_free(result);

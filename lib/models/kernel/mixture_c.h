@@ -4,8 +4,6 @@
 
 #include "models/export.h"
 
-#define AMS_FARTHEST_LOG 12.0
-
 /* Serves as a Learner's, for a state that is a Mixture. */
 const char *ams_mixture_write_c(CSource *source, const void *state);
 

@@ -11,9 +11,6 @@
  * smaller for the search, which factorises many times, and the larger for the predictions. */
 enum { MOST_SEARCHED = 300, MOST_CONDITIONED = 1000 };
 
-/* Far outside the data, an exponential is held to this many deviations of its logarithm. */
-static const double FARTHEST_LOG = 12;
-
 bool ams_process_can_take_logs(const Training *training) {
     for (size_t i = 0; i < training->samples.rows; i++) {
         if (training->measured[i] <= 0) {
@@ -149,7 +146,7 @@ static ams_status posterior(Job *job, const Process *process, const double *x, s
 }
 
 static double exponential_of(const Process *process, double modelled) {
-    return exp(ams_unscaled(process->own_scale, fmin(modelled, FARTHEST_LOG)));
+    return exp(ams_unscaled(process->own_scale, fmin(modelled, AMS_FARTHEST_LOG)));
 }
 
 double ams_process_measure(const Process *process, double modelled) {

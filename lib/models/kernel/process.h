@@ -5,6 +5,9 @@
 
 #include "models/kernel/covariance.h"
 
+/* Far outside the data, an exponential is held to this many deviations of its logarithm. */
+#define AMS_FARTHEST_LOG 12.0
+
 typedef struct {
     bool additive, logarithmic;
 } ProcessForm;
