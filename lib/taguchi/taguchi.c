@@ -131,7 +131,13 @@ static ams_status analyse(const Request *request, size_t target, Analysis *analy
     }
     AMS_TRY(ams_response_fit(analysis, &analysis->mean));
     AMS_TRY(ams_analysis_find_best(analysis));
-    ams_analysis_diagnose(analysis);
+    if (request->is_extra && request->dataset->dependences.count > 0) {
+        ams_warn(analysis->warnings, "aliased_terms",
+                 "since some factors depend on others, the analysis of variance may not estimate "
+                 "them all; 'taguchi' gives its warnings in full");
+    } else {
+        ams_analysis_diagnose(analysis);
+    }
     return ams_arena_status(&analysis->job->scratch);
 }
 
