@@ -7,7 +7,6 @@ import csv
 import math
 import pathlib
 import random
-import resource
 import sys
 import tempfile
 from collections import defaultdict
@@ -15,7 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean, median, stdev
 
-from common import amsurrogate, public_data, read_rows
+from common import amsurrogate, cpu_seconds, public_data, read_rows
 
 BATCH = 5
 Setting = tuple[str, ...]
@@ -136,11 +135,6 @@ def figures(campaign: Campaign, tested: list[Setting]) -> dict[str, float]:
     top = sorted(everything)[-(len(everything) // 20):]
     return {"top 5% found": sum(merit >= top[0] for merit in found) / len(top),
             "best found": (max(found)[0] - worst[0]) / (top[-1][0] - worst[0])}
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def run(name: str, campaign: Campaign, seeds: range, folder: pathlib.Path) -> bool:

@@ -3,6 +3,7 @@ import csv
 import io
 import os
 import pathlib
+import resource
 import subprocess
 import sys
 
@@ -16,6 +17,12 @@ def public_data() -> pathlib.Path:
         print("SKIP: AMS_TEST_DATA is not set")
         sys.exit(0)
     return ROOT / os.environ["AMS_TEST_DATA"]
+
+
+def cpu_seconds() -> float:
+    """Of all the commands that have ended so far."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def read_rows(text: str) -> list[dict[str, str]]:

@@ -5,14 +5,13 @@ Usage: python3 tests/bench/design_quality.py [SEEDS]
 import itertools
 import math
 import pathlib
-import resource
 import sys
 import tempfile
 import time
 from collections import Counter
 from statistics import correlation, median
 
-from common import ROOT, amsurrogate, read_rows
+from common import ROOT, amsurrogate, cpu_seconds, read_rows
 
 RUNS = 155
 FACTORS = "abcdefg"
@@ -23,9 +22,9 @@ Figures = dict[str, float]
 
 def plan(space: pathlib.Path, seed: int) -> tuple[list[dict[str, str]], float]:
     """The runs, and the processor time of the whole command in milliseconds."""
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    before = cpu_seconds()
     rows = amsurrogate("design", space, "--runs", RUNS, "--seed", seed, "--threads", 1)
-    return rows, 1000 * (sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return rows, 1000 * (cpu_seconds() - before)
 
 
 def largest_correlation(points: Points) -> float:
