@@ -22,6 +22,7 @@ library_sources += files(
   'formula/terms.c',
   'formula/variables.c',
   'kernel/covariance.c',
+  'kernel/effects.c',
   'kernel/evidence.c',
   'kernel/exemplars.c',
   'kernel/gp.c',

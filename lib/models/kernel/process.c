@@ -1,6 +1,7 @@
 #include "models/kernel/process.h"
 
 #include "base/random.h"
+#include "models/kernel/effects.h"
 #include "models/kernel/evidence.h"
 #include "tensor/inverse.h"
 #include "tensor/linalg.h"
@@ -129,9 +130,16 @@ static ams_status posterior(Job *job, const Process *process, const double *x, s
     Covariance covariance;
     AMS_TRY(ams_covariance_start(&job->scratch, &process->points, process->form.additive,
                                  process->hyper, &covariance));
+    OwnEffects effects;
+    AMS_TRY(ams_own_effects_start(&job->scratch, &covariance, process->weights, rows, &effects));
     for (size_t i = 0; i < rows; i++) {
-        ams_covariance_row(&covariance, x + i * inputs, rows_of + i * step);
-        out->y[i] = kernels->dot(rows_of + i * step, process->weights, n);
+        const double *at = x + i * inputs;
+        double *row = rows_of + i * step;
+        ams_covariance_joint(&covariance, at, 0, row, covariance.slope);
+        out->y[i] = kernels->dot(row, process->weights, n) + ams_own_effects_at(&effects, at);
+        for (size_t j = 0; out->spread && covariance.additive && j < inputs; j++) {
+            ams_covariance_add_single(&covariance, j, at[j], row);
+        }
     }
     if (out->spread) {
         ams_lower_solve(process->factor, n, rows_of, rows);
