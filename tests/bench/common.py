@@ -6,9 +6,18 @@ import pathlib
 import resource
 import subprocess
 import sys
+import time
+from typing import NamedTuple
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("AMS_BUILD", ROOT / "build")).resolve()
+COMMAND = str(BUILD / "bindings" / "cli" / "amsurrogate")
+
+
+class Cost(NamedTuple):
+    wall: float
+    processor: float
+    megabytes: float
 
 
 def public_data() -> pathlib.Path:
@@ -31,8 +40,21 @@ def read_rows(text: str) -> list[dict[str, str]]:
 
 def amsurrogate(*words: object) -> list[dict[str, str]]:
     """Runs the command, and returns the rows of the table that it prints."""
-    command = [str(BUILD / "bindings" / "cli" / "amsurrogate"), *map(str, words)]
-    done = subprocess.run([*command, "--format", "csv"], capture_output=True, text=True)
+    done = subprocess.run([COMMAND, *map(str, words), "--format", "csv"], capture_output=True,
+                          text=True)
     if done.returncode != 0:
         sys.exit(done.stderr)
     return read_rows(done.stdout)
+
+
+def measure(folder: pathlib.Path, *words: object) -> Cost:
+    """Runs the command in a folder. Its peak memory is never less than that of this Python."""
+    folder.mkdir(exist_ok=True)
+    start = time.perf_counter()
+    child = subprocess.Popen([COMMAND, *map(str, words)], cwd=folder, stdout=subprocess.DEVNULL,
+                             stderr=subprocess.DEVNULL)
+    _, child.returncode, usage = os.wait4(child.pid, 0)
+    if child.returncode != 0:
+        sys.exit(f"failed: {words}")
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime,
+                usage.ru_maxrss / 1024)

@@ -3,16 +3,14 @@
 Usage: python3 tests/bench/scale.py [ROWSxFACTORS]...
 """
 import math
-import os
 import pathlib
 import random
-import subprocess
 import sys
 import tempfile
 
-from common import BUILD
+from common import measure
 
-SIZES = ["155x7", "1550x7", "15500x7", "155x70", "1550x70"]
+SIZES = ["155x7", "1550x7", "15500x7", "100000x7", "155x70"]
 LEVELS = 6
 GOAL = ["--goals", "max y"]
 
@@ -38,22 +36,15 @@ def commands(rows: int, factors: int) -> list[list[str]]:
             ["suggest", *data, *GOAL], ["compare", *data], ["study", *data, *GOAL]]
 
 
-def measure(folder: pathlib.Path, words: list[str]) -> str:
-    child = subprocess.Popen([BUILD / "bindings" / "cli" / "amsurrogate", *words], cwd=folder,
-                             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = status
-    seconds = usage.ru_utime + usage.ru_stime
-    return f"{seconds:8.2f} s {usage.ru_maxrss / 1024:6.0f} MB" if status == 0 else "failed"
-
-
 def main() -> None:
     for size in sys.argv[1:] or SIZES:
         rows, factors = map(int, size.split("x"))
         with tempfile.TemporaryDirectory() as name:
             write_study(pathlib.Path(name), rows, factors)
             for words in commands(rows, factors):
-                print(f"{size:10}{words[0]:10}{measure(pathlib.Path(name), words)}", flush=True)
+                cost = measure(pathlib.Path(name), *words)
+                print(f"{size:10}{words[0]:10}{cost.processor:8.2f} s {cost.megabytes:6.0f} MB",
+                      flush=True)
 
 
 if __name__ == "__main__":
