@@ -38,20 +38,22 @@ CASES = [
     ("scikit-learn", Case("gbr", ensemble.GradientBoostingRegressor)),
     ("LightGBM", Case("xgb", lightgbm)),
     ("XGBoost", Case("xgb", lambda: xgboost("reg:squarederror"))),
-    ("CatBoost, plain, one-hot", Case("ordered_boost", lambda: catboost("Plain"))),
+    ("CatBoost, plain, one-hot",
+     Case("ordered_boost boosting=plain one_hot=10", lambda: catboost("Plain"))),
     ("CatBoost, ordered", Case("ordered_boost", lambda: catboost("Ordered"), "labelled")),
 ]
 
 
 def run_ours(task: Task, training: pathlib.Path, case: Case) -> tuple[float, float]:
     """The seconds to fit, and the test MAPE."""
+    kind, *options = [*case.words.split(), "intervals=off"]
     columns = [f"{role}={','.join(names)}" for role, names in task.columns.items()]
     timing = [str(BUILD / "tests" / "time_model"), str(training), str(training), " ".join(columns),
-              case.words, "intervals=off"]
+              kind, " ".join(options)]
     seconds = median(float(subprocess.check_output(timing).split()[0]) for _ in range(REPEATS))
     model = training.with_name("model.json")
-    amsurrogate("fit", training, *(f"--{words}" for words in columns), "--kind", case.words,
-                "--intervals=off", "--out", model)
+    amsurrogate("fit", training, *(f"--{option}" for option in columns + options), "--kind", kind,
+                "--out", model)
     tested = list(zip(amsurrogate("predict", model, task.path), task.rows))[TRAINING_ROWS:]
     return seconds, 100 * fmean(abs(float(ours[name]) / float(row[name]) - 1)
                                 for ours, row in tested for name in task.columns["targets"])
@@ -83,7 +85,8 @@ def main() -> None:
             ours, our_mape = run_ours(task, training, case)
             theirs, their_mape = sorted(run_peer_once(task, case)
                                         for _ in range(REPEATS))[REPEATS // 2]
-            print(f"{case.words:16}{1e3 * ours:8.1f}{our_mape:7.2f}  {peer:26}{1e3 * theirs:8.0f}"
+            kind = case.words.split()[0]
+            print(f"{kind:16}{1e3 * ours:8.1f}{our_mape:7.2f}  {peer:26}{1e3 * theirs:8.0f}"
                   f"{their_mape:7.2f}{theirs / ours:14.1f}", flush=True)
 
 
