@@ -203,13 +203,14 @@ START_TEST(the_inverse_times_the_matrix_is_the_identity) {
     double *inverse = AMS_COPY(&job->scratch, matrix, n * n, double);
     ck_assert(ams_cholesky(inverse, n));
     ams_invert_factored(inverse, n, some_doubles(n * AMS_INVERSE_BLOCK, 1));
-    for (size_t at = 0; at < n * n; at++) {
-        size_t i = at / n;
-        double sum = 0;
-        for (size_t k = 0; k < n; k++) {
-            sum += inverse[ams_min_size(i, k) * n + ams_max_size(i, k)] * matrix[k * n + at % n];
+    for (size_t i = 0; i < n; i++) {
+        for (size_t j = 0; j < n; j++) {
+            double sum = 0;
+            for (size_t k = 0; k < n; k++) {
+                sum += inverse[ams_min_size(i, k) * n + ams_max_size(i, k)] * matrix[k * n + j];
+            }
+            NEAR(sum, i == j, 1e-11);
         }
-        NEAR(sum, i == at % n, 1e-11);
     }
 }
 END_TEST

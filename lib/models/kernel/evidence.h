@@ -24,8 +24,8 @@ ams_status ams_evidence_start(Arena *arena, const Shape *shape, const Means *mea
                               Evidence *evidence);
 
 /* Minus the log posterior of the logs of the hyperparameters, less a constant, and its gradient.
- * INFINITY where the covariance cannot be factorised. */
-double ams_evidence_loss(void *evidence, const double *logs, double *gradient);
+ * `data` is an Evidence. INFINITY where the covariance cannot be factorised. */
+double ams_evidence_loss(void *data, const double *logs, double *gradient);
 
 /* Leaves the most probable hyperparameters in evidence->hyper. */
 ams_status ams_evidence_maximise(Job *job, Evidence *evidence, double *loss);
