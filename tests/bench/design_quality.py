@@ -1,6 +1,6 @@
 """Measures 155-run hypercubes over several seeds, and SMT's too if it can be imported.
 
-Usage: python3 tests/bench/design_quality.py [SEEDS]
+Usage: tests/bench/with-peers design_quality.py [SEEDS]
 """
 import itertools
 import math

@@ -122,6 +122,20 @@ def summarise(name: str, runs: list[Run]) -> Run:
     return typical
 
 
+def report_limit(ours: Run, grid_rows: int) -> None:
+    """Counts the matrix products alone. Training does three for each one of predicting."""
+    layers = [part for part in Network([2, 3, 4], 8).modules() if isinstance(part, nn.Linear)]
+    per_row = sum(2 * layer.weight.numel() for layer in layers)
+    square = torch.rand(512, 512)
+    start = time.thread_time()
+    for _ in range(100):
+        square @ square
+    limit = 100 * 2 * 512 ** 3 / (time.thread_time() - start)
+    rates = {"fit": 3 * per_row * TRAINING_ROWS * EPOCHS / ours.fit,
+             "all rows": per_row * grid_rows / ours.all_rows, "a large product in PyTorch": limit}
+    print("GFLOP/s:", "; ".join(f"{name} {rate / 1e9:.0f}" for name, rate in rates.items()))
+
+
 def main() -> None:
     torch.set_num_threads(1)
     rows = read_rows((ROOT / "examples" / "cfrc_155.csv").read_text())
@@ -139,6 +153,7 @@ def main() -> None:
     peer, ours, _ = (summarise(name, list(group)) for name, group in zip(names, zip(*runs)))
     print(f"{'times faster':32}{peer.fit / ours.fit:10.1f}{peer.one_row / ours.one_row:12.1f}"
           f"{peer.all_rows / ours.all_rows:14.1f}")
+    report_limit(ours, len(grid))
 
 
 if __name__ == "__main__":

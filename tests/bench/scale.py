@@ -12,6 +12,7 @@ from common import measure
 
 SIZES = ["155x7", "1550x7", "15500x7", "100000x7", "155x70"]
 LEVELS = 6
+MOST_ROWS_SCORED = 20000  # scoring takes ten fits or more
 GOAL = ["--goals", "max y"]
 
 
@@ -30,10 +31,11 @@ def write_study(folder: pathlib.Path, rows: int, factors: int) -> None:
 
 def commands(rows: int, factors: int) -> list[list[str]]:
     data = ["data.csv", "--factors", f"x0:x{factors - 1}", "--targets", "y"]
+    scoring = [["compare", *data], ["study", *data, *GOAL]] if rows <= MOST_ROWS_SCORED else []
     return [["design", "space.csv", "--runs", str(min(rows, 5000))], ["taguchi", *data],
             ["fit", *data, "--out", "model.json"], ["predict", "model.json", "data.csv"],
             ["explain", "model.json"], ["optimize", "model.json", *GOAL],
-            ["suggest", *data, *GOAL], ["compare", *data], ["study", *data, *GOAL]]
+            ["suggest", *data, *GOAL], *scoring]
 
 
 def main() -> None:
