@@ -148,11 +148,15 @@ void ams_covariance_single_gradient(const Covariance *covariance, size_t j, doub
     gradient[ams_hyper_linear(inputs)] += kernels->dot(weights, covariance->value, count);
 }
 
-void ams_covariance_row(const Covariance *covariance, const double *at, double *out) {
-    ams_covariance_joint(covariance, at, 0, out, covariance->slope);
+void ams_covariance_add_singles(const Covariance *covariance, const double *at, double *out) {
     for (size_t j = 0; covariance->additive && j < covariance->points->shape->inputs; j++) {
         ams_covariance_add_single(covariance, j, at[j], out);
     }
+}
+
+void ams_covariance_row(const Covariance *covariance, const double *at, double *out) {
+    ams_covariance_joint(covariance, at, 0, out, covariance->slope);
+    ams_covariance_add_singles(covariance, at, out);
 }
 
 double ams_covariance_self(const Covariance *covariance, const double *at) {

@@ -61,6 +61,9 @@ void ams_covariance_joint(const Covariance *covariance, const double *at, size_t
 /* Adds input j's additive terms, between `value` and every point. */
 void ams_covariance_add_single(const Covariance *covariance, size_t j, double value, double *out);
 
+/* Adds those of every input, if the covariance is additive. */
+void ams_covariance_add_singles(const Covariance *covariance, const double *at, double *out);
+
 /* All terms, between the setting `at` and every point. */
 void ams_covariance_row(const Covariance *covariance, const double *at, double *out);
 

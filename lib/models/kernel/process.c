@@ -137,8 +137,8 @@ static ams_status posterior(Job *job, const Process *process, const double *x, s
         double *row = rows_of + i * step;
         ams_covariance_joint(&covariance, at, 0, row, covariance.slope);
         out->y[i] = kernels->dot(row, process->weights, n) + ams_own_effects_at(&effects, at);
-        for (size_t j = 0; out->spread && covariance.additive && j < inputs; j++) {
-            ams_covariance_add_single(&covariance, j, at[j], row);
+        if (out->spread) {
+            ams_covariance_add_singles(&covariance, at, row);
         }
     }
     if (out->spread) {
