@@ -72,3 +72,5 @@ foreach name : c_tests
 endforeach
 
 executable('time_model', 'bench/time_model.c', dependencies: amsurrogate_dep)
+
+subdir('fuzz')
