@@ -4,9 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __SANITIZE_ADDRESS__
+/* GCC and Clang each have their own way to say that AddressSanitizer is on. */
+#if defined(__SANITIZE_ADDRESS__)
+#define ADDRESSES_CHECKED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ADDRESSES_CHECKED
+#endif
+#endif
+
+#ifdef ADDRESSES_CHECKED
+#include <sanitizer/asan_interface.h>
 enum { BLOCK_SIZE = 0 }; /* a block for each allocation, so that overruns are seen */
 #else
+#define ASAN_POISON_MEMORY_REGION(address, size) ((void)0)
 enum { BLOCK_SIZE = 32768 };
 #endif
 enum { CACHE_LINE = 64, FIRST_CAPACITY = 8 };
@@ -37,7 +48,8 @@ void *ams_arena_alloc(Arena *arena, size_t count, size_t size) {
     }
     size_t bytes = count * size;
     size_t alignment = alignment_for(bytes, size);
-    if (!arena->next || padding(arena->next, alignment) + bytes > arena->left) {
+    bool needs_block = !arena->next || padding(arena->next, alignment) + bytes > arena->left;
+    if (needs_block) {
         size_t room = bytes + alignment > BLOCK_SIZE ? bytes + alignment : BLOCK_SIZE;
         ArenaBlock *block = malloc(sizeof *block + room);
         if (!block) {
@@ -51,7 +63,13 @@ void *ams_arena_alloc(Arena *arena, size_t count, size_t size) {
     size_t skipped = padding(arena->next, alignment);
     char *memory = arena->next + skipped;
     arena->next = memory + bytes;
-    arena->left = BLOCK_SIZE == 0 && arena->blocks ? 0 : arena->left - skipped - bytes;
+    arena->left -= skipped + bytes;
+    if (BLOCK_SIZE == 0 && needs_block) {
+        /* What alignment left over would hide a short overrun. */
+        ASAN_POISON_MEMORY_REGION(memory - skipped, skipped);
+        ASAN_POISON_MEMORY_REGION(arena->next, arena->left);
+        arena->left = 0;
+    }
     return memset(memory, 0, bytes);
 }
 
