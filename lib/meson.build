@@ -1,4 +1,5 @@
 private_include = include_directories('.')
+fs = import('fs')
 
 blas_deps = []
 foreach name : ['lapacke', 'openblas']

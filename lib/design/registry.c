@@ -1,14 +1,13 @@
+#include "design/kinds.h" /* made from the list in meson.build */
 #include "design/plan.h"
 
-extern const DesignKind ams_lhs_design, ams_orthogonal_design, ams_factorial_design,
-    ams_d_optimal_design, ams_box_behnken_design, ams_central_composite_design, ams_own_design;
+#define DECLARATION(name) extern const DesignKind ams_##name##_design;
+#define ADDRESS(name) &ams_##name##_design,
 
-static const DesignKind *const KINDS[] = {
-    &ams_lhs_design,       &ams_orthogonal_design,  &ams_factorial_design,
-    &ams_d_optimal_design, &ams_box_behnken_design, &ams_central_composite_design,
-    &ams_own_design,
-};
+AMS_DESIGN_KINDS(DECLARATION)
+
+static const DesignKind *const REGISTRY[] = {AMS_DESIGN_KINDS(ADDRESS)};
 
 const Kind *ams_design_kind_at(size_t index) {
-    return index < AMS_LENGTH(KINDS) ? &KINDS[index]->kind : NULL;
+    return index < AMS_LENGTH(REGISTRY) ? &REGISTRY[index]->kind : NULL;
 }

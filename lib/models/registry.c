@@ -1,35 +1,12 @@
+#include "models/kinds.h" /* made from the list in meson.build */
 #include "models/model.h"
-
-/* The default comes first. */
-/* clang-format off */
-#define LEARNERS(X) \
-    X(auto) \
-    X(gp) \
-    X(linear) \
-    X(ridge) \
-    X(lasso) \
-    X(knn) \
-    X(svr) \
-    X(forest) \
-    X(extra_trees) \
-    X(gbr) \
-    X(xgb) \
-    X(ordered_boost) \
-    X(adaboost) \
-    X(ffn) \
-    X(wdnn) \
-    X(se_wdnn) \
-    X(kan) \
-    X(formula) \
-    X(formula_ensemble)
-/* clang-format on */
 
 #define DECLARATION(name) extern const Learner ams_##name##_learner;
 #define ADDRESS(name) &ams_##name##_learner,
 
-LEARNERS(DECLARATION)
+AMS_MODEL_KINDS(DECLARATION)
 
-static const Learner *const REGISTRY[] = {LEARNERS(ADDRESS)};
+static const Learner *const REGISTRY[] = {AMS_MODEL_KINDS(ADDRESS)};
 
 const Kind *ams_learner_kind_at(size_t index) {
     return index < AMS_LENGTH(REGISTRY) ? &REGISTRY[index]->kind : NULL;
