@@ -133,6 +133,10 @@ AMS_API ams_status ams_table_add_text(ams_context *ctx, ams_table *table, const 
 AMS_API ams_status ams_table_read(ams_context *ctx, const char *path, const ams_options *options,
                                   ams_table **table);
 
+/* The table "columns", with each one's type and gaps; and the warnings from reading, such as of
+ * rows that were left out. Actions that take the table repeat those. */
+AMS_API ams_status ams_table_summary(ams_context *ctx, const ams_table *table, ams_result **result);
+
 /* Writes CSV in full precision. A failure leaves any earlier file as it was.
  * Errors: AMS_ERROR_FILE. */
 AMS_API ams_status ams_table_write(ams_context *ctx, const ams_table *table, const char *path);

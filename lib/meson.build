@@ -1,6 +1,8 @@
 private_include = include_directories('.')
 fs = import('fs')
 
+# Debian keeps each build of OpenBLAS in a folder of its own, which becomes the library's RUNPATH.
+# Without it, the system's alternatives could load the OpenMP build, which is not safe after a fork.
 blas_deps = []
 foreach name : ['lapacke', 'openblas']
   blas = dependency(name)
@@ -49,6 +51,11 @@ subdir('report')
 subdir('study')
 
 version_script = meson.current_source_dir() / 'amsurrogate.map'
+export_args = [
+  '-Wl,--version-script,' + version_script,
+  '-Wl,--no-undefined-version',
+  '-Wl,--exclude-libs,ALL',
+]
 libamsurrogate = library(
   'amsurrogate',
   library_sources,
@@ -57,11 +64,10 @@ libamsurrogate = library(
   gnu_symbol_visibility: 'hidden',
   include_directories: [public_include, private_include],
   install: not get_option('python'),
-  link_args: ['-Wl,--version-script,' + version_script, '-Wl,--exclude-libs,ALL'],
+  link_args: export_args,
   link_depends: version_script,
   link_whole: library_parts,
-  soversion: 0,
-  version: meson.project_version(),
+  version: meson.project_version(), # whose first number is the soname's
 )
 
 amsurrogate_dep = declare_dependency(include_directories: public_include, link_with: libamsurrogate)

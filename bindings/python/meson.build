@@ -29,8 +29,7 @@ shared_library(
   install: true,
   install_dir: python.get_install_dir() / 'amsurrogate',
   link_args: [
-    '-Wl,--version-script,' + version_script,
-    '-Wl,--exclude-libs,ALL',
+    export_args,
     # A RUNPATH would pass over a conda Python's own libexpat, which its modules then could not get.
     '-Wl,--disable-new-dtags',
   ],

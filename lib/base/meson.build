@@ -9,6 +9,7 @@ library_sources += files(
   'random.c',
   'result.c',
   'table.c',
+  'table_summary.c',
   'text.c',
   'warnings.c',
 )

@@ -101,7 +101,7 @@ def test_describe_lists_kinds_and_their_options(ams):
 def test_the_library_exports_the_header_and_nothing_else(root, build):
     header = (root / "include" / "amsurrogate.h").read_text()
     declared = set(re.findall(r"^AMS_API [^(]*?(ams_\w+)\(", header, re.MULTILINE))
-    library = build / "lib" / "libamsurrogate.so.0"
+    library = build / "lib" / "libamsurrogate.so"
     listing = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
-    exported = {line.split()[-1] for line in listing.splitlines()} - {"AMSURROGATE_0"}
-    assert exported == {name + "@@AMSURROGATE_0" for name in declared}
+    exported = {line.split()[-1] for line in listing.splitlines()} - {"AMSURROGATE_1"}
+    assert exported == {name + "@@AMSURROGATE_1" for name in declared}

@@ -70,10 +70,10 @@ def test_a_meson_subproject_builds_and_can_keep_its_blas_private(shell, consumer
           "-Damsurrogate:private_blas=true && ninja --quiet -C out program")
     assert shell("out/program") == "6\n"
 
-    library = "out/subprojects/amsurrogate/lib/libamsurrogate.so.0"
+    library = "out/subprojects/amsurrogate/lib/libamsurrogate.so"
     assert BLAS.search(shell(f"nm --defined-only {library}"))
     exported = shell(f"nm -D --defined-only --format=just-symbols {library}").split()
-    assert "ams_model_fit@@AMSURROGATE_0" in exported
+    assert "ams_model_fit@@AMSURROGATE_1" in exported
     assert [name for name in exported if not name.lower().startswith("ams")] == []
     assert BLAS.findall(shell(f"nm -D --undefined-only {library}")) == []
     assert BLAS.findall(shell(f"readelf -d {library} | grep NEEDED")) == []

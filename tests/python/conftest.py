@@ -11,7 +11,7 @@ import pytest
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("AMS_BUILD", ROOT / "build")).resolve()
 
-os.environ["AMSURROGATE_LIBRARY"] = str(BUILD / "lib" / "libamsurrogate.so.0")
+os.environ["AMSURROGATE_LIBRARY"] = str(BUILD / "lib" / "libamsurrogate.so")
 os.environ["PYTHONPATH"] = str(ROOT / "bindings" / "python")
 sys.path.insert(0, os.environ["PYTHONPATH"])
 

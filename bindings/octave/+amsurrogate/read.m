@@ -11,5 +11,6 @@ function data = read(file, varargin)
     narginchk(1, Inf);
     request = amsurrogate.internal.Request({'read'}, varargin);
     native = request.load_table(amsurrogate.internal.as_text(file, 'the path'), 'the path');
+    request.result('table_summary', native); % which issues the warnings of reading
     data = amsurrogate.internal.table_to_host(amsurrogate_mex('table', native.id));
 end

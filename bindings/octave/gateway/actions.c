@@ -62,6 +62,7 @@ static ams_status evaluate(ams_context *ctx, const ams_model *model, Value x, Va
     X(table_add_text, "Tsl", "", ams_table_add_text, in[0].table, in[1].text, texts(in[2]), \
       in[2].count) \
     X(table_read, "sO", "T", ams_table_read, in[0].text, in[1].options, &out->table) \
+    X(table_summary, "T", "R", ams_table_summary, in[0].table, &out->result) \
     X(table_write, "Ts", "", ams_table_write, in[0].table, in[1].text) \
     X(result_format, "Rss", "s", ams_result_format, in[0].result, in[1].text, in[2].text, \
       &out->text) \

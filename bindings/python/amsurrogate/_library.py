@@ -42,6 +42,7 @@ PROTOTYPES = {
     "ams_table_add_numbers": "int * * text * size",
     "ams_table_add_text": "int * * text * size",
     "ams_table_read": "int * text * *",
+    "ams_table_summary": "int * * *",
     "ams_table_write": "int * * text",
     "ams_table_rows": "size *",
     "ams_table_columns": "size *",

@@ -27,7 +27,7 @@ class Table(Mapping[str, NDArray[Any]]):
         if not all(isinstance(column, Column) for column in columns):
             raise TypeError("a Table comes from amsurrogate.read(data) or a Result")
         self._columns = columns
-        self._handle = handle  # the library's own also knows each cell's unit and line
+        self._handle = handle  # the library's own also knows each cell's spelling and line
         for column in columns:
             column.cells.flags.writeable = False
 

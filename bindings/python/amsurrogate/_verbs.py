@@ -33,7 +33,9 @@ def describe(topic: str | None = None) -> Result:
 def read(data: Any, **options: Any) -> Table:
     """Reads a CSV or xlsx file, or shows how a table in memory is understood."""
     request = Request(options, "read")
-    return table_from(request.table(data), request.categories)
+    table = request.table(data)
+    request.result(lib.ams_table_summary, table)  # which issues the warnings of reading
+    return table_from(table, request.categories)
 
 
 @documented("design", "read")
