@@ -1,13 +1,14 @@
-"""Fixtures for running the built command as a user would, in an empty folder."""
+"""Fixtures for the tree, the build, and running the command as a user would."""
 import csv
 import io
 import os
 import pathlib
+import re
 import subprocess
 
 import pytest
 
-ROOT = pathlib.Path(__file__).resolve().parents[2]
+ROOT = pathlib.Path(__file__).resolve().parents[1]
 BUILD = pathlib.Path(os.environ.get("AMS_BUILD", ROOT / "build")).resolve()
 
 
@@ -51,3 +52,10 @@ def public_data():
     if not os.environ.get("AMS_TEST_DATA"):
         pytest.skip("AMS_TEST_DATA is not set")
     return ROOT / os.environ["AMS_TEST_DATA"]
+
+
+@pytest.fixture
+def declared():
+    """The names of the header's functions."""
+    header = (ROOT / "include" / "amsurrogate.h").read_text()
+    return set(re.findall(r"^AMS_API [^(]*?(ams_\w+)\(", header, re.MULTILINE))
