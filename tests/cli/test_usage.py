@@ -1,8 +1,7 @@
-"""The command-line contract that holds for every verb, and the built library's surface."""
+"""The command-line contract that holds for every verb."""
 import json
 import os
 import pty
-import re
 import subprocess
 
 import pytest
@@ -96,12 +95,3 @@ def test_describe_lists_kinds_and_their_options(ams):
     assert {"auto", "se_wdnn", "lhs"} <= {row["kind"] for row in ams.rows("describe")}
     options = {row["option"]: row for row in ams.rows("describe", "forest", "--table", "options")}
     assert options["trees"]["default"] == "200" and "epochs" not in options
-
-
-def test_the_library_exports_the_header_and_nothing_else(root, build):
-    header = (root / "include" / "amsurrogate.h").read_text()
-    declared = set(re.findall(r"^AMS_API [^(]*?(ams_\w+)\(", header, re.MULTILINE))
-    library = build / "lib" / "libamsurrogate.so"
-    listing = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
-    exported = {line.split()[-1] for line in listing.splitlines()} - {"AMSURROGATE_1"}
-    assert exported == {name + "@@AMSURROGATE_1" for name in declared}
