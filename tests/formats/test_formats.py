@@ -1,25 +1,27 @@
 """Model files of every released format still load, and predict what they did when they were saved.
 
-The files under tests/formats were fitted to simulated data. Never write them again.
+A folder holds one format: KIND.json, fitted to simulated.csv, and each one's predictions for
+settings.csv. Add to a folder, but never write its files again.
 """
 import csv
 import pathlib
 
 import pytest
 
-FORMATS = pathlib.Path(__file__).resolve().parents[1] / "formats"
-SAVED = [(path.parent, row) for path in sorted(FORMATS.glob("*/predictions.csv"))
-         for row in csv.DictReader(path.read_text().splitlines())]
+SAVED = sorted(pathlib.Path(__file__).resolve().parent.glob("*/*.json"))
 
 
-@pytest.mark.parametrize("folder, saved", SAVED, ids=[row["kind"] for _, row in SAVED])
-def test_a_saved_model_predicts_as_it_did(ams, tmp_path, folder, saved):
-    (tmp_path / "row.csv").write_text("material,speed,layer\nPETG,33,0.17\n")
-    (row,) = ams.rows("predict", folder / f"{saved['kind']}.json", "row.csv")
-    expected = {name: float(value) for name, value in saved.items() if name != "kind"}
-    assert {name: float(row[name]) for name in expected} == pytest.approx(expected, rel=1e-5)
+@pytest.mark.parametrize("file", SAVED, ids=lambda file: f"{file.parent.name}/{file.stem}")
+def test_a_saved_model_predicts_as_it_did(ams, file):
+    recorded = csv.DictReader(file.with_name("predictions.csv").read_text().splitlines())
+    expected = [row for row in recorded if row.pop("kind") == file.stem]
+    found = ams.rows("predict", file, file.with_name("settings.csv"))
+    assert found and len(found) == len(expected)
+    for now, then in zip(found, expected):
+        assert [float(now[name]) for name in then] == \
+            pytest.approx(list(map(float, then.values())), rel=1e-5)
 
 
 def test_every_kind_has_a_saved_model(ams):
     kinds = {row["kind"] for row in ams.rows("describe", "fit")}
-    assert kinds and kinds == {row["kind"] for _, row in SAVED}
+    assert kinds == {file.stem for file in SAVED}, "see 'Adding a kind' in docs/architecture.md"
