@@ -18,6 +18,8 @@ typedef struct {
     const ams_table *charts; /* what they hold; NULL for the result's tables */
 } FileSet;
 
+static const char TABLE_INDEX[] = ".tables";
+
 ams_status output_path(Run *run, const char *folder, const char *name, const char *ending,
                        Path *path) {
     int length = snprintf(path->text, sizeof path->text, "%s/%s%s", folder, name, ending);
@@ -115,6 +117,13 @@ static ams_status write_index(Run *run, const FileSet *set, const char *path) {
     return status;
 }
 
+static ams_status refuse_stranger(Run *run, const char *path) {
+    return run_fail(run, AMS_ERROR_FILE,
+                    "%s would be replaced, and no earlier run wrote it; move it away, or choose "
+                    "another folder",
+                    path);
+}
+
 static ams_status check_replaceable(Run *run, const FileSet *set, const ams_table *earlier,
                                     const char *name) {
     Path path;
@@ -124,10 +133,7 @@ static ams_status check_replaceable(Run *run, const FileSet *set, const ams_tabl
         row++;
     }
     if (row == ams_table_rows(earlier) && access(path.text, F_OK) == 0) {
-        return run_fail(run, AMS_ERROR_FILE,
-                        "%s would be replaced, and no earlier run wrote it; move it away, or "
-                        "choose another folder",
-                        path.text);
+        return refuse_stranger(run, path.text);
     }
     return set->charts
                ? AMS_OK
@@ -177,8 +183,16 @@ static ams_status write_set(Run *run, FileSet set) {
     return status;
 }
 
+ams_status output_path_beside_tables(Run *run, const char *folder, const char *name, Path *path) {
+    Path index;
+    TRY(output_path(run, folder, TABLE_INDEX, "", &index));
+    TRY(output_path(run, folder, name, "", path));
+    bool is_stranger = access(path->text, F_OK) == 0 && access(index.text, F_OK) != 0;
+    return is_stranger ? refuse_stranger(run, path->text) : AMS_OK;
+}
+
 ams_status output_tables(Run *run, const char *folder) {
-    return write_set(run, (FileSet){folder, ".tables", "table", ".csv",
+    return write_set(run, (FileSet){folder, TABLE_INDEX, "table", ".csv",
                                     .count = ams_result_table_count(run->result)});
 }
 

@@ -25,4 +25,8 @@ ams_status output_charts(Run *run, const char *folder);
 
 ams_status output_page(Run *run, const char *path);
 
+/* output_path() for a file that is written along with the tables. It may replace only a file in a
+ * folder that has had them before. */
+ams_status output_path_beside_tables(Run *run, const char *folder, const char *name, Path *path);
+
 #endif

@@ -5,8 +5,8 @@ static ams_status write_folder(Run *run) {
     Path model;
     Path page;
     Path charts;
-    TRY(output_path(run, run->out, "model", ".json", &model));
-    TRY(output_path(run, run->out, "report", ".html", &page));
+    TRY(output_path_beside_tables(run, run->out, "model.json", &model));
+    TRY(output_path_beside_tables(run, run->out, "report.html", &page));
     TRY(output_path(run, run->out, "charts", "", &charts));
     TRY(output_tables(run, run->out));
     TRY(ams_model_save(run->ctx, run->model, model.text));

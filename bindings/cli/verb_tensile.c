@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 /* The files of a folder are inputs too, though no argument names them. */
-static ams_status add_inputs(Run *run) {
-    const ams_table *files = ams_result_table(run->result, "details");
+static ams_status add_inputs(Run *run, const char *table) {
+    const ams_table *files = ams_result_table(run->result, table);
     size_t count = ams_table_rows(files);
     const char **inputs = realloc(run->inputs, (run->input_count + count) * sizeof *inputs);
     if (!inputs) {
@@ -20,7 +20,8 @@ static ams_status add_inputs(Run *run) {
 static ams_status tensile(Run *run) {
     TRY(ams_tensile_files(run->ctx, run->files, run->file_count, run_options(run, "tensile"),
                           &run->result));
-    TRY(add_inputs(run));
+    TRY(add_inputs(run, "details"));
+    TRY(add_inputs(run, "failed"));
     return run_check_outputs(run);
 }
 

@@ -83,6 +83,21 @@ def test_no_output_replaces_an_input(ams, wood, tmp_path):
     assert data.read_text() == wood.read_text() and os.listdir(tmp_path) == ["scores.csv"]
 
 
+@pytest.mark.parametrize("name", ["model.json", "report.html"])
+def test_a_study_spares_a_model_or_page_of_another_origin(ams, wood, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    assert name in ams.error("study", wood, *COLUMNS, "--kind", "ridge", "--out", ".")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "mine"}
+
+
+def test_a_curve_that_failed_is_still_an_input(ams, tmp_path):
+    points = "".join(f"{i / 50},{i * 10}\n" for i in range(100))
+    (tmp_path / "good.csv").write_text("Strain (%),Force (N)\n" + points)
+    (tmp_path / "bad.csv").write_text(points)
+    assert "would replace" in ams.error("tensile", ".", "--area", 40, "--out", "bad.csv")
+    assert (tmp_path / "bad.csv").read_text() == points
+
+
 def test_a_progress_bar_shows_on_a_terminal_only(ams, wood):
     words = ["compare", wood, *COLUMNS, "--kinds", "ridge", "--repeats", "1"]
     screen, terminal = pty.openpty()
