@@ -106,3 +106,14 @@
 %!     assert(~isempty(strfind(evalc(['help amsurrogate.' action{1}]), ...
 %!                             ['amsurrogate.' action{1} '('])));
 %! end
+
+%!test % the encoding of curves is not that of the run sheet
+%! amsurrogate.write(['Strain (%),Force (N)' sprintf('\n%g,%g', [0:0.02:2; 0:10:1000])], 'a.csv');
+%! amsurrogate.write(sprintf('specimen,Düse\na,0.4\n'), 'sheet.csv');
+%! result = amsurrogate.tensile('a.csv', 'encoding', 'latin1', 'runs', 'sheet.csv', 'area', 40);
+%! assert(result.tables.dataset.('Düse'), 0.4);
+
+%!test % rules in a list must all hold
+%! plan = amsurrogate.design(struct('a', 1:2, 'b', 1:2), 'kind', 'factorial', ...
+%!                           'replicate_where', {'a = 1', 'b = 2'});
+%! assert(numel(plan.tables.runs.a), 5);

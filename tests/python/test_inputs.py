@@ -115,3 +115,10 @@ def test_read_takes_the_options_of_a_file(tmp_path):
 def test_a_bad_table_is_refused(data, error, message):
     with pytest.raises(error, match=message):
         ams.read(data)
+
+
+def test_the_encoding_of_curves_is_not_that_of_the_run_sheet(tmp_path):
+    points = "".join(f"{i / 50},{i * 10}\n" for i in range(100))
+    (tmp_path / "a.csv").write_text("Strain (%),Force (N)\n" + points, encoding="utf-16")
+    (tmp_path / "runs.csv").write_text("specimen,Düse\na,0.4\n", encoding="utf-8")
+    assert "Düse" in ams.tensile("a.csv", encoding="UTF-16", runs="runs.csv", area=40).table

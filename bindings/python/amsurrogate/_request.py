@@ -109,8 +109,10 @@ class Request:
             self.context.call(lib.ams_options_set_text, options, key, encoded)
 
     def _option_table(self, name: str, value: Any) -> ctypes.c_void_p:
-        """Options such as `sheet` describe the main file; only its encoding serves the others."""
-        reading = self._new_options({"encoding": self._given.get("encoding", "UTF-8")})
+        """Options such as `sheet` describe the main file; only its encoding serves the others.
+        Curves come from a machine, so theirs says nothing of a sheet's."""
+        shares = "encoding" in self._given and "read" in self._actions
+        reading = self._new_options({"encoding": self._given["encoding"]} if shares else {})
         try:
             if name == "space":
                 return self._as_space(value, reading)

@@ -17,7 +17,7 @@ classdef Request < handle
             self.actions = actions;
             self.given = amsurrogate.internal.call('options_new');
             [names, values] = amsurrogate.internal.split_pairs(pairs);
-            encoding = values(strcmp(names, 'encoding'));
+            encoding = values(strcmp(names, 'encoding') & any(strcmp(actions, 'read')));
             for i = 1:numel(names)
                 if strcmp(names{i}, 'threads')
                     self.threads = amsurrogate.internal.as_numbers(values{i}, 'option ''threads''');

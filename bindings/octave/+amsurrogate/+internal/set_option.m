@@ -1,5 +1,5 @@
 function set_option(options, actions, name, value, encoding)
-    % Sets one option for some of these actions. `encoding` is {} or {the files' encoding}.
+    % Sets one option for some of these actions. `encoding` is {} or {the main table's}.
     role = sprintf('option ''%s''', name);
     if isstring(value) && ~isscalar(value)
         value = cellstr(value);
@@ -47,7 +47,7 @@ function line = as_line(value, name, role)
     end
     items = cellfun(@(item) amsurrogate.internal.as_text(item, ['each item of ' role]), ...
                     value(:)', 'UniformOutput', false);
-    if any(strcmp(name, {'goals', 'constraints', 'ranges', 'replicates'}))
+    if any(strcmp(name, {'goals', 'constraints', 'ranges', 'replicates', 'replicate_where'}))
         line = strjoin(items, '; ');
     else
         needs_quotes = cellfun(@(item) any(item == ',') && ~any(item == '`'), items);
