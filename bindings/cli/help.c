@@ -127,7 +127,7 @@ ams_status print_verb_help(Run *run) {
         print_entry("--kind NAME", verb->kind_help);
     }
     print_entry("--out PATH", verb->out_help ? verb->out_help : "Write the table to this CSV file");
-    if (run_takes_action(verb, "read")) {
+    if (run_takes_action(verb, "read") && !verb->reads_no_table) {
         puts("\nFor reading a table (for a FILE option, as in --space-options \"sheet=2\"):");
         print_action_options(verb, options, "read");
     }

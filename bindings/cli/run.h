@@ -27,6 +27,7 @@ typedef struct {
     const char *kind_help;    /* set if --kind is the main action's argument, not an option */
     const char *out_help;     /* set if the verb uses --out itself; else the output goes there */
     const char *costly_table; /* added by the switch of its name, when charts or --table need it */
+    bool reads_no_table;      /* so that it only accepts --encoding, as every verb does */
     const char *example;
     ams_status (*run)(Run *run);
 } Verb;

@@ -10,6 +10,7 @@ const Verb DESCRIBE_VERB = {
     .files = "[KIND or ACTION]",
     .most_files = 1,
     .actions = {"read"},
+    .reads_no_table = true,
     .example = "amsurrogate describe forest",
     .run = describe,
 };

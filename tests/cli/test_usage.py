@@ -24,6 +24,12 @@ def test_each_verb_has_help_that_fits_a_page(ams, verb):
     assert verb in ams("--help").stdout
 
 
+@pytest.mark.parametrize("verb", VERBS)
+def test_each_verb_takes_the_common_options(ams, verb):
+    words = [verb, "--seed", 1, "--threads", 1, "--encoding", "UTF-8", "a", "b", "c"]
+    assert "unknown option" not in ams.error(*words, status=1 if verb == "tensile" else 2)
+
+
 def test_wrong_usage_exits_with_2(ams, wood):
     assert "describe" in ams.error(status=2)
     assert "'fitt' is not a verb" in ams.error("fitt", status=2)
