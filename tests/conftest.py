@@ -37,12 +37,12 @@ def ams(tmp_path, monkeypatch):
     return Command()
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def root():
     return ROOT
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def build():
     return BUILD
 

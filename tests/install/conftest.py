@@ -1,29 +1,16 @@
 """Fixtures for using an installed copy of the library from outside the source tree."""
 import os
-import pathlib
 import re
 import subprocess
 
 import pytest
 
-TREE = pathlib.Path(__file__).resolve().parents[2]
-
 
 @pytest.fixture(scope="session")
-def tree():
-    return TREE
-
-
-@pytest.fixture(scope="session")
-def built():
-    return pathlib.Path(os.environ.get("AMS_BUILD", TREE / "build")).resolve()
-
-
-@pytest.fixture(scope="session")
-def libdir(built, tmp_path_factory):
+def libdir(build, tmp_path_factory):
     """Installs the build as if it had been configured for a new prefix, which would recompile."""
     stage = tmp_path_factory.mktemp("stage")
-    subprocess.run(["meson", "install", "-C", built, "--no-rebuild", "--quiet", "--destdir", stage],
+    subprocess.run(["meson", "install", "-C", build, "--no-rebuild", "--quiet", "--destdir", stage],
                    check=True)
     description = next(stage.rglob("amsurrogate.pc"))
     description.write_text(re.sub("(?m)^prefix=", f"prefix={stage}", description.read_text()))

@@ -10,11 +10,11 @@ def test_meson_installs_a_folder_to_add_to_the_path(shell, libdir):
     assert shell(f"{OCTAVE} \"addpath('{libdir}/amsurrogate/octave'); {USE}\"") == "6"
 
 
-def test_pkg_installs_the_archive(shell, built, tmp_path):
-    version = json.loads(shell(f"meson introspect --projectinfo {built}"))["version"]
-    shell(f"ninja -C {built} octave-package")
+def test_pkg_installs_the_archive(shell, build, tmp_path):
+    version = json.loads(shell(f"meson introspect --projectinfo {build}"))["version"]
+    shell(f"ninja -C {build} octave-package")
     here = (f"pkg('prefix', '{tmp_path}/packages', '{tmp_path}/packages'); "
             f"pkg('local_list', '{tmp_path}/list');")
-    shell(f"{OCTAVE} \"{here} pkg install -local {built}/amsurrogate-{version}.tar.gz\"")
+    shell(f"{OCTAVE} \"{here} pkg install -local {build}/amsurrogate-{version}.tar.gz\"")
     assert shell(f"{OCTAVE} \"{here} pkg load amsurrogate; {USE}\"") == "6"
     assert list(tmp_path.glob("packages/**/amsurrogate_mex.mex"))

@@ -27,11 +27,6 @@ def empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def root():
-    return ROOT
-
-
-@pytest.fixture(scope="session")
 def cfrc():
     """The path of a simulated study with both labels and numbers."""
     return ROOT / "examples" / "cfrc_155.csv"
