@@ -75,12 +75,6 @@ void ams_table_add_raw_column(ams_table *table, const char *name) {
     }
 }
 
-void ams_table_set_unit(ams_table *table, const char *unit) {
-    if (is_usable(table) && unit && *unit) {
-        table->columns[table->column_count - 1].unit = ams_copy_text(&table->arena, unit);
-    }
-}
-
 void ams_table_add_column(ams_table *table, const char *format, ...) {
     if (!is_usable(table)) {
         return;
@@ -144,7 +138,6 @@ ams_table *ams_table_copy(const ams_table *table) {
     ams_table_reserve(copy, table->rows);
     for (size_t j = 0; j < table->column_count; j++) {
         ams_table_add_raw_column(copy, table->columns[j].name);
-        ams_table_set_unit(copy, table->columns[j].unit);
     }
     for (size_t row = 0; row < table->rows; row++) {
         for (size_t j = 0; j < table->column_count; j++) {

@@ -13,7 +13,6 @@ typedef struct {
     double *numbers;    /* NaN for a label or an empty cell */
     const char **texts; /* NULL for a plain number or an empty cell */
     size_t label_count; /* cells with text and no number */
-    const char *unit;   /* from a row of units or the cells of a file; else NULL */
 } Column;
 
 struct ams_table {
@@ -40,9 +39,6 @@ void ams_table_reserve(ams_table *table, size_t rows);
 
 /* Adds a column with exactly this name, even if another has it. */
 void ams_table_add_raw_column(ams_table *table, const char *name);
-
-/* Notes the unit of the column added last. NULL and "" are no unit. */
-void ams_table_set_unit(ams_table *table, const char *unit);
 
 /* Adds a column of a result. A name that is taken gets a number, as in "row_2". */
 void ams_table_add_column(ams_table *table, const char *format, ...) AMS_PRINTF(2, 3);

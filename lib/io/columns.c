@@ -1,5 +1,6 @@
 /* Tables that the caller builds in memory, a column at a time. */
 #include "io/cell.h"
+#include "io/units.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,6 +54,8 @@ static ams_status fill_text(Job *job, ams_table *single, const char *const *valu
     Notation notation = {.mark = votes.commas > votes.points ? ',' : '.'};
     ColumnStyle style = ams_column_style(cells, rows, notation);
     style.has_thousands &= votes.commas + votes.points > 0; /* "1,200" alone could be either */
+    Column *column = single->columns;
+    column->name = ams_name_with_unit(&single->arena, column->name, style.unit);
     for (size_t row = 0; row < rows; row++) {
         ams_cell_put(single, &style, cells[row]);
     }

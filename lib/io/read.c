@@ -5,6 +5,7 @@
 #include "io/cell.h"
 #include "io/load.h"
 #include "io/totals.h"
+#include "io/units.h"
 
 static const OptionSpec OPTIONS[] = {
     {"header", OPTION_INTEGER, .low = 0, .high = 1e9,
@@ -53,9 +54,9 @@ static ams_status add_columns(Job *job, const Grid *body, const Header *header, 
             size_t position = table->column_count;
             name = *name ? name : ams_format(&job->scratch, "column_%zu", position + 1);
             sources[position] = (Source){j, ams_column_style(cells, body->count, notation)};
-            ams_table_add_raw_column(table, name);
-            ams_table_set_unit(table, header->below ? ams_grid_cell(header->below, j) : NULL);
-            ams_table_set_unit(table, sources[position].style.unit);
+            const char *unit = sources[position].style.unit;
+            unit = *unit || !header->below ? unit : ams_grid_cell(header->below, j);
+            ams_table_add_raw_column(table, ams_name_with_unit(&job->scratch, name, unit));
             list_errors(body, cells, name, &errors);
         }
         AMS_TRY(ams_table_status(table));

@@ -99,3 +99,15 @@ Unit ams_unit_find(const char *text) {
     Unit exact = look_up(simple, strncmp);
     return exact.quantity ? exact : look_up(simple, strncasecmp);
 }
+
+const char *ams_name_with_unit(Arena *arena, const char *name, const char *unit) {
+    static const char SIZES[] = AMS_AREA_NAMES "|" AMS_WIDTH_NAMES "|" AMS_THICKNESS_NAMES
+                                               "|" AMS_DIAMETER_NAMES "|" AMS_GAUGE_NAMES;
+    Unit found = ams_unit_find(unit);
+    bool is_extent = found.quantity == QUANTITY_LENGTH || found.quantity == QUANTITY_AREA;
+    if (!*unit || ams_same_name(unit, "-") || (is_extent && found.scale == 1) ||
+        !ams_is_one_of(name, SIZES)) {
+        return name;
+    }
+    return ams_format(arena, strchr("([", *unit) ? "%s %s" : "%s (%s)", name, unit);
+}

@@ -3,16 +3,13 @@
 #include "data/labels.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *const OPTION_NAMES[DIM_COUNT_IN_OPTIONS] = {"area", "width", "thickness",
                                                                "diameter", "gauge"};
 
 static const char *const COLUMN_NAMES[DIM_COUNT_IN_OPTIONS] = {
-    "area|specimen area|cross-section|cross section|cross-sectional area",
-    "width|specimen width|gauge width",
-    "thickness|specimen thickness|gauge thickness",
-    "diameter|specimen diameter|gauge diameter",
-    "gauge|gauge length|gage|gage length|l0",
+    AMS_AREA_NAMES, AMS_WIDTH_NAMES, AMS_THICKNESS_NAMES, AMS_DIAMETER_NAMES, AMS_GAUGE_NAMES,
 };
 
 Sizes ams_sizes_of_options(const Config *config) {
@@ -40,18 +37,26 @@ static ams_status read_size(Job *job, const ams_table *sheet, size_t row, size_t
     return AMS_OK;
 }
 
+/* A sheet of sizes has no factors, so whatever follows a size in brackets is meant as its unit. */
+static Labelled split_heading(Arena *arena, const char *heading, bool is_run_sheet) {
+    Labelled label = ams_split_unit(arena, heading);
+    const char *bracket = strpbrk(heading, "([");
+    if (*label.unit || is_run_sheet || !bracket) {
+        return label;
+    }
+    return (Labelled){ams_copy_trimmed(arena, heading, (size_t)(bracket - heading)), bracket};
+}
+
 ams_status ams_sizes_of_row(Job *job, const ams_table *sheet, size_t row, bool is_run_sheet,
                             Sizes *sizes) {
     double *values = sizes->values;
     *sizes = (Sizes){.source = is_run_sheet ? "run sheet" : "specimen sheet"};
     for (size_t j = 0; j < sheet->column_count; j++) {
-        const Column *column = &sheet->columns[j];
-        Labelled label = ams_split_unit(&job->scratch, column->name);
-        const char *unit = *label.unit || !column->unit ? label.unit : column->unit;
+        Labelled label = split_heading(&job->scratch, sheet->columns[j].name, is_run_sheet);
         for (Dimension s = 0; s < DIM_COUNT_IN_OPTIONS; s++) {
             if (ams_is_one_of(label.name, COLUMN_NAMES[s]) &&
                 !ams_table_is_empty_cell(sheet, row, j)) {
-                AMS_TRY(read_size(job, sheet, row, j, unit, s, &values[s]));
+                AMS_TRY(read_size(job, sheet, row, j, label.unit, s, &values[s]));
             }
         }
     }

@@ -250,6 +250,21 @@ def test_a_specimen_sheet_comes_before_options_and_the_file(ams):
     assert numbers(ams.rows(*done), "area_mm2") == pytest.approx([50.8, 40])
 
 
+def test_a_size_keeps_its_unit_in_every_sheet_made_from_it(ams):
+    write("space.csv", "width,thickness,speed\n1 in,2 mm,20\n,,30\n")
+    ams("design", "space.csv", "--runs", 2, "--out", "runs.csv")
+    curves = [plain("S001.csv"), plain("S002.csv"), "--gauge", GAUGE]
+    ams("tensile", *curves, "--runs", "runs.csv", "--out", "joined.csv")
+    rows = ams.rows("tensile", *curves, "--dimensions", "joined.csv", "--table", "channels")
+    assert numbers(rows, "area_mm2") == pytest.approx([50.8, 50.8])
+
+
+def test_a_size_in_an_unknown_unit_is_refused(ams):
+    write("sizes.csv", "specimen,width (Zoll),thickness (Zoll)\na,1,2\n")
+    assert "'width (Zoll)'" in ams.error("tensile", plain("a.csv"), "--dimensions", "sizes.csv",
+                                         *SIZES)
+
+
 def test_a_factor_named_thickness_is_not_the_specimens(ams):
     write("runs.csv", "specimen,thickness\na,0.2\n")
     rows = ams.rows("tensile", plain("a.csv"), "--runs", "runs.csv", "--width", 10,
