@@ -1,1 +1,21 @@
-# The fuzz targets.
+# Replays each target's inputs, without libFuzzer. tests/fuzz/run does the fuzzing.
+replay_deps = [amsurrogate_dep, dependency('jansson'), libzip]
+replay = static_library('replay', 'fuzz.c', 'replay.c', dependencies: replay_deps)
+fuzz_targets = ['goals', 'model', 'options', 'space', 'table', 'tensile']
+if libzip.found() and expat.found()
+  fuzz_targets += 'xlsx'
+endif
+
+foreach name : fuzz_targets
+  program = executable(
+    'replay_' + name,
+    name + '.c',
+    dependencies: replay_deps,
+    link_with: replay,
+  )
+  inputs = [meson.current_source_dir() / 'inputs' / name / '*']
+  if name == 'model'
+    inputs += meson.project_source_root() / 'tests/formats/*/*.json'
+  endif
+  test('fuzz/' + name, program, args: inputs, timeout: 600)
+endforeach
