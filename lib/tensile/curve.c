@@ -13,6 +13,10 @@ static const double NOISE_SPREAD = 6;
 /* A load cell or a few strands may hold up to this many times the break level after a fracture. */
 static const double RESIDUAL_LOAD = 2.5;
 
+/* Times the slope on loading. A drawn polymer or a rubber unloads far more steeply than it loaded.
+ */
+static const double STIFFEST_UNLOADING = 20;
+
 /* In MPa. The strongest fibres reach 7,000. Only gels are weaker than FEEBLE, and they stretch. */
 static const double IMPOSSIBLE_STRENGTH = 1e4;
 static const double FEEBLE_STRENGTH = 0.1;
@@ -96,7 +100,47 @@ static bool drops_steeply(const Record *record, size_t end, double share) {
     return highest - y[end] > fmax(share * record->strength, NOISE_SPREAD * record->scatter);
 }
 
+/* The line through the fall from sample `turn` to the last, without a pause at either end. */
+static Line fit_fall(const Record *record, size_t turn) {
+    const double *y = record->curve->stress;
+    double margin = 0.1 * (y[turn] - y[record->last]);
+    size_t first = turn;
+    size_t end = record->last;
+    while (first < end && y[first] > y[turn] - margin) {
+        first++;
+    }
+    while (end > first && y[end - 1] < y[record->last] + margin) {
+        end--;
+    }
+    return ams_line_fit(record->curve, first, end);
+}
+
+/* Whether load and strain turn back together, and run down an elastic line. A filtered record of a
+ * fracture may end in such a line too, but there the load gives way before the strain turns. */
+static bool ends_by_unloading(const Record *record) {
+    const double *x = record->curve->strain;
+    const double *y = record->curve->stress;
+    size_t turn = record->start;
+    for (size_t i = turn; i <= record->last; i++) {
+        turn = x[i] >= x[turn] ? i : turn;
+    }
+    double given_way = y[turn - ams_min_size(turn - record->start, FEWEST_POINTS)] - y[turn];
+    if (y[turn] - y[record->last] < 0.1 * record->strength ||
+        given_way > fmax(0.03 * record->strength, NOISE_SPREAD * record->scatter)) {
+        return false;
+    }
+    size_t half = ams_first_reaching(y, record->start, record->peak, 0.5 * record->strength);
+    Line loading = ams_line_fit(record->curve, record->start, half + 1);
+    Line fall = fit_fall(record, turn);
+    bool starts_at_turn = x[turn] - x[fall.first] < 0.5 * (x[turn] - x[record->last]);
+    return starts_at_turn && fall.error < 0.25 && fall.slope > 0 &&
+           fall.slope < STIFFEST_UNLOADING * loading.slope;
+}
+
 static bool has_broken(const Record *record) {
+    if (ends_by_unloading(record)) {
+        return false;
+    }
     if (record->last + 1 == record->curve->count) {
         return drops_steeply(record, record->last, 0.15); /* many machines stop during the fall */
     }

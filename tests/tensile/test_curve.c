@@ -116,6 +116,48 @@ START_TEST(unloading_is_not_a_break) {
 }
 END_TEST
 
+/* The record ends at 70%, 40% or 15% of the strength, or at zero. */
+START_TEST(unloading_is_no_break_wherever_the_record_ends) {
+    static const struct {
+        double modulus, last_strain; /* in MPa for each percent, and in percent */
+        size_t samples, pause;
+    } TESTS[] = {
+        {20, 4, 200, 0}, {20, 4, 6, 0}, {20, 300, 30, 0}, {700, 20, 12, 0}, {20, 6, 8, 40}};
+    Random random = ams_random_stream(1, 0);
+    double left = (const double[]){28, 16, 6, 0}[_i];
+    for (size_t k = 0; k < 2 * AMS_LENGTH(TESTS); k++) {
+        double modulus = TESTS[k / 2].modulus;
+        double turn = TESTS[k / 2].last_strain;
+        count = 0;
+        line_to(38 / modulus, 38, 200);
+        line_to(turn, 40, 400);
+        line_to(turn, 39, TESTS[k / 2].pause);
+        line_to(turn - (40 - left) / modulus, left, TESTS[k / 2].samples);
+        line_to(turn - (40 - left) / modulus, left, TESTS[k / 2].pause);
+        add_noise(&random, stress, k % 2 ? 0.05 : 0);
+        add_noise(&random, strain, k % 2 ? 0.05 / modulus : 0);
+        const ams_table *found = analyse("");
+        ck_assert_msg(strstr(text_at(found, 0, "flags"), "unbroken"), "test %zu broke", k);
+        LACKS(found, "strain_at_break_pct");
+        LACKS(found, "toughness_mpa");
+    }
+}
+END_TEST
+
+START_TEST(an_extensometer_that_springs_back_does_not_hide_a_break) {
+    line_to(2, 40, 200);
+    line_to(4, 40, 200);
+    if (_i == 0) { /* at once */
+        line_to(3, 25, 1);
+        line_to(3, 10, 3);
+    } else { /* slowly, through the machine's filter */
+        line_to(4.01, 37, 2);
+        line_to(3.3, 23, 12);
+    }
+    HAS(analyse(""), "strain_at_break_pct", 4, 0.011);
+}
+END_TEST
+
 START_TEST(a_metal_that_yields_early_keeps_its_modulus) {
     double yield = (const double[]){80, 250, 420}[_i];
     line_to(yield / 2000, yield, 40);
@@ -370,6 +412,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_record_breaks_only_if_it_ends_in_a_steep_drop);
     tcase_add_test(tests, the_stiffening_of_a_rubber_is_not_a_toe);
     tcase_add_test(tests, unloading_is_not_a_break);
+    tcase_add_loop_test(tests, unloading_is_no_break_wherever_the_record_ends, 0, 4);
+    tcase_add_loop_test(tests, an_extensometer_that_springs_back_does_not_hide_a_break, 0, 2);
     tcase_add_loop_test(tests, a_metal_that_yields_early_keeps_its_modulus, 0, 3);
     tcase_add_loop_test(tests, strain_that_runs_backwards_or_sticks_is_a_slip, 0, 2);
     tcase_add_test(tests, a_sparse_window_and_a_wrong_unit_are_flagged);
