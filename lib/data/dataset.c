@@ -2,6 +2,7 @@
 
 #include "data/cells.h"
 #include "data/space_sheet.h"
+#include "data/spelling.h"
 #include "data/targets.h"
 #include "io/numeral.h"
 
@@ -20,7 +21,8 @@ static const OptionSpec OPTIONS[] = {
      .help = "The columns that you measured. Required, unless replicates names them"},
     {"replicates", OPTION_TEXT,
      .help = "Targets whose replicates stand side by side: uts=uts_1:uts_3; cost=c1,c2"},
-    {"categorical", OPTION_TEXT, .help = "Factors to treat as labels, even if they hold numbers"},
+    {"categorical", OPTION_TEXT,
+     .help = "Factors to take as labels just as they are, even numbers or near spellings"},
     {"batch_column", OPTION_TEXT,
      .help = "The column that names each specimen's batch; by default, a run sheet's blocks"},
     {"space", OPTION_TABLE,
@@ -34,8 +36,8 @@ const Action ams_dataset_action = {"dataset", "Takes factors and targets from a 
 /* The table, and the part that each of its columns plays. */
 typedef struct {
     const ams_table *table;
-    const ams_table *sheet; /* of the space, or NULL */
-    NameList columns;
+    const ams_table *sheet;     /* of the space, or NULL */
+    NameList columns, declared; /* of the table, and of the sheet */
     Selection factors, categorical, batch;
     Targets targets;
 } Roles;
@@ -131,6 +133,7 @@ static ams_status assign_roles(Job *job, const ams_table *table, const Config *c
                                Roles *roles) {
     *roles = (Roles){.table = table, .sheet = ams_config_table(config, "space")};
     AMS_TRY(ams_column_list(job, table, &roles->columns));
+    AMS_TRY(roles->sheet ? ams_column_list(job, roles->sheet, &roles->declared) : AMS_OK);
     AMS_TRY(select_role(job, config, roles, "factors", &roles->factors));
     AMS_TRY(ams_targets_select(job, config, &roles->columns, &roles->targets));
     AMS_TRY(select_role(job, config, roles, "categorical", &roles->categorical));
@@ -252,13 +255,9 @@ static ams_status make_factor(Job *job, const Roles *roles, ams_dataset *dataset
                               Factor *factor) {
     const char *name = roles->columns.names[column];
     bool as_labels = ams_selection_has(&roles->categorical, column);
-    NameList declared = {0};
     size_t in_sheet = 0;
-    if (roles->sheet) {
-        AMS_TRY(ams_column_list(job, roles->sheet, &declared));
-    }
-    if (ams_name_matches(&declared, name, &in_sheet) > 0) {
-        AMS_TRY(ams_name_find(job, &declared, name, &in_sheet));
+    if (ams_name_matches(&roles->declared, name, &in_sheet) > 0) {
+        AMS_TRY(ams_name_find(job, &roles->declared, name, &in_sheet));
         AMS_TRY(ams_factor_from_sheet(job, roles->sheet, in_sheet, as_labels, factor));
         factor->name = name;
         return AMS_OK;
@@ -327,6 +326,20 @@ static ams_status read_factors(Job *job, const Roles *roles, ams_dataset *datase
     return ams_samples_find_settings(&dataset->arena, samples);
 }
 
+/* Labels that a space lists, or that the user calls labels, are meant as they are spelt. */
+static ams_status check_spelling(Job *job, const Roles *roles, const ams_dataset *dataset) {
+    for (size_t j = 0; j < dataset->space.count; j++) {
+        const Factor *factor = &dataset->space.factors[j];
+        size_t in_sheet = 0;
+        if (factor->type == FACTOR_CATEGORY &&
+            !ams_selection_has(&roles->categorical, roles->factors.indices[j]) &&
+            ams_name_matches(&roles->declared, factor->name, &in_sheet) == 0) {
+            AMS_TRY(ams_spelling_check(job, dataset, j, roles->table));
+        }
+    }
+    return AMS_OK;
+}
+
 static ams_status read_targets(Job *job, const Roles *roles, const size_t *replicate,
                                ams_dataset *dataset) {
     Samples *samples = &dataset->samples;
@@ -385,6 +398,7 @@ static ams_status build(Job *job, const ams_table *table, const ams_options *opt
     AMS_TRY(choose_rows(job, &roles, replicate, dataset));
     AMS_TRY(make_space(job, &roles, dataset));
     AMS_TRY(read_factors(job, &roles, dataset));
+    AMS_TRY(check_spelling(job, &roles, dataset));
     AMS_TRY(read_targets(job, &roles, replicate, dataset));
     if (roles.batch.count > 0) {
         AMS_TRY(read_batches(job, table, roles.batch.indices[0], dataset));

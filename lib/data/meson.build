@@ -15,6 +15,7 @@ library_sources += files(
   'samples.c',
   'space.c',
   'space_sheet.c',
+  'spelling.c',
   'splits.c',
   'targets.c',
 )

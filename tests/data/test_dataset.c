@@ -50,6 +50,71 @@ START_TEST(equal_settings_are_replicates_however_they_are_typed) {
 }
 END_TEST
 
+static ams_status try_labels(const char *usual, const char *rare, const char *options) {
+    return try_dataset(
+        ams_format(&job->scratch, "x,y\n%s,1\n%s,2\nother,3\n%s,4\n", usual, usual, rare),
+        ams_format(&job->scratch, "factors=x targets=y %s", options));
+}
+
+START_TEST(a_misspelt_label_is_refused) {
+    static const char *const PAIRS[][2] = {{"Gyroid", "Gyriod"},
+                                           {"Gyroid", "gyrod"},
+                                           {"Gyroid", "Gyrooid"},
+                                           {"Gyroid", "Gyroif"},
+                                           {"GYROID", "GYRIOD"},
+                                           {"Grid", "Gird"},
+                                           {"Onyx", "Onix"},
+                                           {"Lines", "Line"},
+                                           {"PETG", "PTEG"},
+                                           {"Zigzag", "Zig Zag"},
+                                           {"PLA-CF", "PLA CF"},
+                                           {"PA6", "PA-6"},
+                                           {"Carbon fibre", "Carbon fiber"},
+                                           {"Würfel", "Wurfel"}};
+    for (size_t i = 0; i < AMS_LENGTH(PAIRS); i++) {
+        FAILS(try_labels(PAIRS[i][0], PAIRS[i][1], ""), AMS_ERROR_DATA, "line 5", PAIRS[i][0],
+              PAIRS[i][1], "misspelling", "option 'categorical'");
+        OK(try_labels(PAIRS[i][0], PAIRS[i][1], "categorical=x"));
+    }
+}
+END_TEST
+
+START_TEST(levels_that_are_merely_alike_are_kept) {
+    static const char *const PAIRS[][2] = {{"PLA", "PLA+"},
+                                           {"PA6", "PA12"},
+                                           {"PA11", "PA12"},
+                                           {"A", "B"},
+                                           {"A", "A-"},
+                                           {"PET", "PETG"},
+                                           {"petg", "pctg"},
+                                           {"PEEK", "PEKK"},
+                                           {"HDPE", "LDPE"},
+                                           {"PETG", "rPETG"},
+                                           {"XYZ", "XZY"},
+                                           {"Nylon", "NylonX"},
+                                           {"NylonG", "NylonX"},
+                                           {"Type II", "Type III"},
+                                           {"spool a", "spool b"},
+                                           {"ethanol", "methanol"},
+                                           {"Tough", "Rough"},
+                                           {"run 12", "run 21"},
+                                           {"raster 45", "raster -45"},
+                                           {"L1-2", "L12"},
+                                           {"annealed", "unannealed"},
+                                           {"聚乳酸黑色丝", "聚乳酸白色丝"}};
+    for (size_t i = 0; i < AMS_LENGTH(PAIRS); i++) {
+        OK(try_labels(PAIRS[i][0], PAIRS[i][1], ""));
+        OK(try_labels(PAIRS[i][1], PAIRS[i][0], ""));
+    }
+    OK(try_dataset("x,y\nsulfate,1\nsulfite,2\nsulfate,3\nsulfite,4\n", "factors=x targets=y"));
+    ams_options *options = options_of("targets=y");
+    ams_dataset *dataset = NULL;
+    OK(ams_options_set_table(ctx, options, "space", table_of("x\nsulfate\nsulfite\n")));
+    OK(ams_dataset_new(ctx, table_of("x,y\nsulfate,1\nsulfate,2\nsulfite,4\n"), options, &dataset));
+    ams_dataset_free(dataset);
+}
+END_TEST
+
 START_TEST(side_by_side_replicates_become_rows) {
     const ams_table *table = table_of("x,u1,u2,u3,c1,c2,mass\n1,10,11,12,5,6,9\n2,20,,22,7,,8\n");
     const ams_dataset *dataset =
@@ -141,6 +206,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, each_dropped_row_is_counted_and_explained);
     tcase_add_test(tests, equal_settings_are_replicates_however_they_are_typed);
+    tcase_add_test(tests, a_misspelt_label_is_refused);
+    tcase_add_test(tests, levels_that_are_merely_alike_are_kept);
     tcase_add_test(tests, side_by_side_replicates_become_rows);
     tcase_add_test(tests, batches_are_labels_and_none_may_be_missing);
     tcase_add_loop_test(tests, the_fields_labels_stay_labels, 0, AMS_LENGTH(LABEL_SETS));

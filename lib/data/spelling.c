@@ -1,0 +1,138 @@
+/* Real levels often differ by one character too: a digit (PA6, PA12), a sign (PLA+), a letter of a
+ * code (PEEK, PEKK; XYZ, XZY), a first letter (ethanol, methanol) or a capital at the end (NylonX).
+ * None of those counts as a slip. */
+#include "data/spelling.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { LONGEST_LABEL = 64 };
+
+/* A label's characters, without the spaces and dashes that only join its words. */
+typedef struct {
+    unsigned codes[LONGEST_LABEL + 1];
+    bool starts_word[LONGEST_LABEL + 1];
+    size_t length; /* 0 if it is too long to judge */
+} Spelling;
+
+/* Of the Latin, Greek and Cyrillic alphabets. Elsewhere, one character may be a whole word. */
+static bool is_letter(unsigned code) {
+    return code < 0x80 ? isalpha((int)code) : code >= 0xC0 && code < 0x500 && code != 0xD7;
+}
+
+static bool is_capital(unsigned code) {
+    return code >= 'A' && code <= 'Z';
+}
+
+static bool same_letter(unsigned a, unsigned b) {
+    return a + (is_capital(a) ? 'a' - 'A' : 0) == b + (is_capital(b) ? 'a' - 'A' : 0);
+}
+
+/* A dash is a sign at either end of a label, and perhaps before a number after a space. */
+static bool only_joins(unsigned before, unsigned code, unsigned char after) {
+    bool is_mark = code == ' ' || code == '_' || code == '-';
+    return is_mark && is_letter(before) && (isalnum(after) || after >= 0x80);
+}
+
+static Spelling spelling_of(const char *label) {
+    Spelling spelling = {0};
+    for (unsigned before = 0; *label;) {
+        unsigned code = ams_next_character(&label);
+        if (spelling.length == LONGEST_LABEL) {
+            return (Spelling){0};
+        }
+        if (!only_joins(before, code, (unsigned char)*label)) {
+            spelling.starts_word[spelling.length] = !is_letter(before) || !is_letter(code);
+            spelling.codes[spelling.length++] = code;
+        }
+        before = code;
+    }
+    return spelling;
+}
+
+static bool ends_word(const Spelling *label, size_t at) {
+    return at + 1 == label->length || label->starts_word[at + 1];
+}
+
+/* Whether the letter at this place belongs to a word, and not to a short code, and is not its
+ * first. Four letters make a word if they are written as a name is, as in Onyx. */
+static bool is_within_word(const Spelling *label, size_t at, bool is_swap) {
+    size_t first = at;
+    size_t last = at;
+    while (!label->starts_word[first]) {
+        first--;
+    }
+    while (!ends_word(label, last)) {
+        last++;
+    }
+    bool is_name = is_capital(label->codes[first]) && !is_capital(label->codes[last]);
+    bool marks_variant = at == last && is_capital(label->codes[at]) && !is_swap;
+    return at > first && !marks_variant && last - first + 1 >= (is_swap || is_name ? 4 : 5);
+}
+
+/* Whether `longer` becomes `other` by losing or changing one letter, or swapping two. */
+static bool is_one_slip(const Spelling *longer, const Spelling *other) {
+    const unsigned *a = longer->codes;
+    const unsigned *b = other->codes;
+    size_t head = 0;
+    size_t tail = 0;
+    while (head < other->length && same_letter(a[head], b[head])) {
+        head++;
+    }
+    while (head + tail < other->length &&
+           same_letter(a[longer->length - 1 - tail], b[other->length - 1 - tail])) {
+        tail++;
+    }
+    size_t differing = longer->length - head - tail;
+    if (differing == 0) {
+        return longer->length > 0;
+    }
+    if (longer->length > other->length) {
+        return differing == 1 && is_within_word(longer, head, false);
+    }
+    bool is_swap = differing == 2 && same_letter(a[head], b[head + 1]) &&
+                   same_letter(a[head + 1], b[head]) && !ends_word(longer, head);
+    return (is_swap || differing == 1) && is_within_word(longer, head, is_swap) &&
+           is_within_word(other, head, is_swap);
+}
+
+typedef struct {
+    Spelling spelling;
+    size_t rows, first_row;
+} Level;
+
+static bool is_misspelling(const Level *rare, const Level *usual) {
+    const Spelling *a = &rare->spelling;
+    const Spelling *b = &usual->spelling;
+    return 2 * rare->rows <= usual->rows &&
+           (a->length < b->length ? is_one_slip(b, a) : is_one_slip(a, b));
+}
+
+ams_status ams_spelling_check(Job *job, const ams_dataset *dataset, size_t factor,
+                              const ams_table *table) {
+    const Factor *category = &dataset->space.factors[factor];
+    const Samples *samples = &dataset->samples;
+    Level *levels = AMS_NEW(&job->scratch, category->label_count, Level);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    for (size_t i = 0; i < samples->rows; i++) {
+        size_t k = (size_t)samples->x[i * samples->factors + factor];
+        if (levels[k].rows++ == 0) {
+            levels[k].spelling = spelling_of(category->labels[k]);
+            levels[k].first_row = dataset->table_row[i];
+        }
+    }
+    for (size_t rare = 0; rare < category->label_count; rare++) {
+        for (size_t usual = 0; usual < category->label_count; usual++) {
+            if (is_misspelling(&levels[rare], &levels[usual])) {
+                return AMS_FAIL(
+                    job, AMS_ERROR_DATA,
+                    "%s: '%s' looks like a misspelling of '%s'; correct it or, if it is a level of "
+                    "its own, name the column in option 'categorical'",
+                    ams_table_place(&job->scratch, table, levels[rare].first_row,
+                                    category->position - 1),
+                    category->labels[rare], category->labels[usual]);
+            }
+        }
+    }
+    return AMS_OK;
+}
