@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_OPTIONS = 1000, MOST_BYTES = 100000 };
+
 static const char SPACES[] = " \t\r\n";
 
 ams_options *ams_options_create(void) {
@@ -58,9 +60,26 @@ ams_status ams_options_put(ams_options *options, const Option *option) {
     return AMS_OK;
 }
 
+static ams_status require_utf8(Job *job, const char *text) {
+    return ams_is_utf8(text)
+               ? AMS_OK
+               : AMS_FAIL(job, AMS_ERROR_OPTION, "an option's name and value must be UTF-8 text");
+}
+
 static ams_status set(Job *job, ams_options *options, Option option) {
-    if (!ams_is_utf8(option.name) || (option.text && !ams_is_utf8(option.text))) {
-        return AMS_FAIL(job, AMS_ERROR_OPTION, "an option's name and value must be UTF-8 text");
+    const char *text = option.text ? option.text : "";
+    AMS_TRY(require_utf8(job, option.name));
+    AMS_TRY(require_utf8(job, text));
+    if (strlen(option.name) + strlen(text) > MOST_BYTES) {
+        return AMS_FAIL(job, AMS_ERROR_OPTION,
+                        "an option is longer than the limit of %d bytes; shorten option '%s'",
+                        MOST_BYTES, option.name);
+    }
+    if (options->count == MOST_OPTIONS) {
+        return AMS_FAIL(
+            job, AMS_ERROR_OPTION,
+            "there are more than the limit of %d options; give only those of the action",
+            MOST_OPTIONS);
     }
     return ams_options_put(options, &option);
 }
@@ -85,12 +104,15 @@ static ams_status parse_pair(Job *job, const char **text, ams_options *options) 
         value_length = (size_t)(close - value);
         *text = close + 1;
     }
+    Text copy = {.arena = &job->scratch};
+    ams_text_append(&copy, value, value_length);
     Option option = {.name = ams_copy_trimmed(&job->scratch, name, name_length),
-                     .text = ams_format(&job->scratch, "%.*s", (int)value_length, value)};
+                     .text = ams_text_string(&copy)};
     return set(job, options, option);
 }
 
 static ams_status parse(Job *job, const char *text, ams_options *options) {
+    AMS_TRY(require_utf8(job, text));
     for (text += strspn(text, SPACES); *text; text += strspn(text, SPACES)) {
         AMS_TRY(parse_pair(job, &text, options));
     }

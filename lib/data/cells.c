@@ -84,6 +84,7 @@ ams_status ams_factor_from_labels(Job *job, const ams_table *table, size_t colum
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t i = 0; i < count; i++) {
         const char *label = ams_table_label(&job->scratch, table, rows ? rows[i] : i, column);
+        AMS_TRY(ams_job_poll(job));
         if (!*label || find_level(&found, label) != AMS_NOT_FOUND) {
             continue;
         }

@@ -134,6 +134,11 @@ void ams_dependences_warn(Job *job, const Space *space, const Dependences *depen
         ams_text_add(&confined, "; and %zu more in the table 'dependence'",
                      confined_count - MOST_CONFINED_IN_WARNING);
     }
+    if (space->count > AMS_MOST_FACTORS_SEARCHED) {
+        ams_warn(warnings, "many_factors",
+                 "with over %d factors, those that depend on others are not looked for",
+                 AMS_MOST_FACTORS_SEARCHED);
+    }
     if (tied.length > 0) {
         ams_warn(warnings, "dependent_factors",
                  "some factors depend on others: %s. The data cannot tell their effects apart, or "

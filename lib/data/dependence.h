@@ -6,6 +6,9 @@
 #include "data/samples.h"
 #include "data/space.h"
 
+/* The search takes time as the fourth power of the factors, so with more it finds nothing. */
+enum { AMS_MOST_FACTORS_SEARCHED = 100 };
+
 typedef enum {
     /* The sources fix the factor. `values` holds each tested combination, the factor last. */
     DEPENDENCE_FIXED,

@@ -42,6 +42,9 @@ ams_status ams_dependences_find(Job *job, Arena *arena, const Space *space, cons
         search.order[j] = (Ranked){-(double)search.levels[j].count, width - 1 - j};
         dependences->cluster[j] = j;
     }
+    if (width > AMS_MOST_FACTORS_SEARCHED) {
+        return AMS_OK;
+    }
     ams_sort_ranked(search.order, width);
     AMS_TRY(ams_find_fixed(&search));
     AMS_TRY(ams_find_formulas(&search));

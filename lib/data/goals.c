@@ -20,16 +20,20 @@ static ams_status refuse(Parser *parser, const char *clause) {
 /* Takes " word NUMBER" off the end of the clause, if it is there. A percentage becomes a share. */
 static void take_ending(Arena *arena, const char **clause, const char *word, double *number) {
     const char *marker = ams_format(arena, " %s ", word);
+    const char *last = NULL;
     for (const char *at = *clause; *marker && (at = strcasestr(at, marker)); at++) {
-        const char *start = at + strlen(marker);
-        size_t length = strcspn(start, "%");
-        bool is_percent = strcmp(start + length, "%") == 0;
-        if ((is_percent || !start[length]) &&
-            ams_number_parse(ams_copy_trimmed(arena, start, length), number)) {
-            *number /= is_percent ? 100 : 1;
-            *clause = ams_copy_trimmed(arena, *clause, (size_t)(at - *clause));
-            return;
-        }
+        last = at;
+    }
+    if (!last) {
+        return;
+    }
+    const char *start = last + strlen(marker);
+    size_t length = strcspn(start, "%");
+    bool is_percent = strcmp(start + length, "%") == 0;
+    if ((is_percent || !start[length]) &&
+        ams_number_parse(ams_copy_trimmed(arena, start, length), number)) {
+        *number /= is_percent ? 100 : 1;
+        *clause = ams_copy_trimmed(arena, *clause, (size_t)(last - *clause));
     }
 }
 

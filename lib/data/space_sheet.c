@@ -37,12 +37,16 @@ static ams_status read_range(Job *job, const ams_table *sheet, size_t row, size_
     bool parsed = parse_span(arena, text, dots, &low) &&
                   parse_span(arena, dots + 2, word ? word : end, &high) &&
                   (!word || parse_span(arena, word + strlen("step"), end, &step));
-    if (!parsed || low >= high || !isfinite(high - low) ||
-        (word && (step <= 0 || (high - low) / step > MOST_STEPS))) {
+    if (!parsed || low >= high || !isfinite(high - low) || (word && step <= 0)) {
         return AMS_FAIL(job, AMS_ERROR_DATA,
                         "%s: '%s' is not a range; write it from low to high, as 20..120 or "
                         "190..240 step 5",
                         ams_table_place(arena, sheet, row, column), text);
+    }
+    if (word && (high - low) / step > MOST_STEPS) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "%s: '%s' has more than the limit of %g steps; leave the step out",
+                        ams_table_place(arena, sheet, row, column), text, MOST_STEPS);
     }
     *factor = ams_factor_range(sheet->columns[column].name, low, high, step);
     return AMS_OK;

@@ -21,14 +21,17 @@ static ams_status add_target(Job *job, const NameList *columns, Target target, T
     return AMS_OK;
 }
 
+static const char *unquoted(Arena *arena, const char *name) {
+    size_t length = strlen(name);
+    bool is_quoted = length > 2 && name[0] == '`' && name[length - 1] == '`';
+    return is_quoted ? ams_copy_trimmed(arena, name + 1, length - 2) : name;
+}
+
 /* Reads "uts = uts_1:uts_3". */
 static ams_status parse_stack(Job *job, const NameList *columns, const char *item, Target *target) {
     const char **sides = NULL;
     if (ams_split(&job->scratch, item, '=', &sides) == 2) {
-        size_t length = strlen(sides[0]);
-        bool quoted = length > 2 && sides[0][0] == '`' && sides[0][length - 1] == '`';
-        target->name =
-            quoted ? ams_copy_trimmed(&job->scratch, sides[0] + 1, length - 2) : sides[0];
+        target->name = unquoted(&job->scratch, sides[0]);
         AMS_TRY(ams_names_select(job, columns, "replicates", sides[1], &target->columns));
     }
     if (target->columns.count == 0) {
@@ -47,10 +50,10 @@ static const char *without_stacks(Arena *arena, const char *typed, const Target 
     size_t item_count = ams_split(arena, typed ? typed : "", ',', &items);
     Text rest = {.arena = arena};
     for (size_t i = 0; i < item_count; i++) {
+        const char *name = unquoted(arena, items[i]);
         bool is_stack = false;
         for (size_t k = 0; k < count; k++) {
-            is_stack |= ams_same_name(items[i], stacks[k].name) ||
-                        ams_same_name(items[i], ams_format(arena, "`%s`", stacks[k].name));
+            is_stack |= ams_same_name(name, stacks[k].name);
         }
         if (!is_stack) {
             ams_text_add_item(&rest, ",", "%s", items[i]);

@@ -60,7 +60,9 @@ static void end_record(int terminator, void *data) {
     splitter->record_line = splitter->line + 1;
 }
 
+/* Stops counting once the line is too long. */
 static size_t line_length(const char *text, const char *end) {
+    end = text + ams_min_size((size_t)(end - text), AMS_MOST_LINE_BYTES + 1);
     const char *next = text;
     while (next < end && *next != '\n' && *next != '\r') {
         next++;
@@ -125,7 +127,12 @@ static ams_status split(Job *job, const Text *text, Dialect dialect, Grid *grid,
     const char *end = text->data + text->length;
     for (const char *line = text->data; line < end && splitter.builder.status == AMS_OK;) {
         size_t length = line_length(line, end);
-        if (!parse_line(&parser, &splitter, dialect.gap, line, length)) {
+        if (length > AMS_MOST_LINE_BYTES) {
+            splitter.builder.status =
+                AMS_FAIL(job, AMS_ERROR_DATA,
+                         "%s, line %zu is longer than the limit of %d MiB; give each row a line",
+                         grid->source, splitter.line, AMS_MOST_LINE_BYTES >> 20);
+        } else if (!parse_line(&parser, &splitter, dialect.gap, line, length)) {
             splitter.builder.status = AMS_ERROR_MEMORY;
         }
         line = skip_line_end(line + length, end);

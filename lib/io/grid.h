@@ -7,6 +7,8 @@
 
 enum {
     AMS_MOST_FILE_BYTES = 512 << 20, /* also of a workbook once it is unpacked */
+    AMS_MOST_LINE_BYTES = 1 << 20,   /* also between two tags of a workbook */
+    AMS_MOST_CELL_BYTES = 64 << 10,
     AMS_MOST_ROWS = 2000000,
     AMS_MOST_COLUMNS = 2000,
     AMS_MOST_CELLS = 50000000

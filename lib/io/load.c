@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
+#include <strings.h>
 
 const OptionSpec ams_file_options[] = {
     {"encoding", OPTION_TEXT, "UTF-8",
@@ -35,8 +36,16 @@ static ams_status refuse_encoding(Job *job, const char *path, const char *encodi
                     path, line, encoding);
 }
 
+/* glibc's iconv lets through codes above U+10FFFF, which are no characters. */
+static const char *first_beyond_unicode(const char *text, const char *end) {
+    while (text < end && ((unsigned char)text[0] << 8 | (unsigned char)text[1]) < 0xF490) {
+        text++;
+    }
+    return text;
+}
+
 static ams_status decode(Job *job, const char *path, const char *encoding, Text *text) {
-    size_t room = 3 * text->length;
+    size_t room = (strcasecmp(encoding, "UTF-8") == 0 ? 1 : 3) * text->length;
     char *decoded = AMS_NEW(&job->scratch, room + 1, char);
     AMS_TRY(ams_arena_status(&job->scratch));
     iconv_t converter = iconv_open("UTF-8", encoding);
@@ -48,8 +57,9 @@ static ams_status decode(Job *job, const char *path, const char *encoding, Text 
     char *end = decoded;
     size_t outcome = iconv(converter, &text->data, &text->length, &end, &room);
     iconv_close(converter);
-    if (outcome == (size_t)-1) {
-        return refuse_encoding(job, path, encoding, decoded, end);
+    const char *valid_end = first_beyond_unicode(decoded, end);
+    if (outcome == (size_t)-1 || valid_end < end) {
+        return refuse_encoding(job, path, encoding, decoded, valid_end);
     }
     if (end > decoded + 1 && (!decoded[0] || !decoded[1])) { /* valid, but UTF-16 or binary */
         return refuse_encoding(job, path, encoding, decoded, decoded);
@@ -63,8 +73,8 @@ static bool starts_with(const Text *bytes, const char *signature) {
     return strncmp(bytes->data, signature, strlen(signature)) == 0;
 }
 
-ams_status ams_grids_load(Job *job, const char *path, const Config *config, bool every_sheet,
-                          Warnings *warnings, Grids *grids) {
+static ams_status read_grids(Job *job, const char *path, const Config *config, bool every_sheet,
+                             Warnings *warnings, Grids *grids) {
     Text bytes;
     const char *sheet = ams_config_text(config, "sheet");
     *grids = (Grids){0};
@@ -86,4 +96,28 @@ ams_status ams_grids_load(Job *job, const char *path, const Config *config, bool
     AMS_TRY(ams_arena_status(&job->scratch));
     return ams_delimited_read(job, &bytes, SEPARATORS[ams_config_size(config, "separator")],
                               grids->items);
+}
+
+static ams_status check_cell_lengths(Job *job, const Grid *grid) {
+    for (size_t i = 0; i < grid->count; i++) {
+        const GridRow *row = &grid->rows[i];
+        for (size_t j = 0; j < row->count; j++) {
+            if (strlen(row->cells[j]) > AMS_MOST_CELL_BYTES) {
+                return AMS_FAIL(
+                    job, AMS_ERROR_DATA,
+                    "%s, line %zu: cell %zu is longer than the limit of %d KiB; shorten it",
+                    grid->source, row->line, j + 1, AMS_MOST_CELL_BYTES >> 10);
+            }
+        }
+    }
+    return AMS_OK;
+}
+
+ams_status ams_grids_load(Job *job, const char *path, const Config *config, bool every_sheet,
+                          Warnings *warnings, Grids *grids) {
+    AMS_TRY(read_grids(job, path, config, every_sheet, warnings, grids));
+    for (size_t g = 0; g < grids->count; g++) {
+        AMS_TRY(check_cell_lengths(job, &grids->items[g]));
+    }
+    return AMS_OK;
 }

@@ -181,9 +181,25 @@ static void archive_model(Archive archive, void *subject) {
     }
 }
 
+static ams_status check_size(Job *job, const Text *json) {
+    if (json->length > MOST_BYTES) {
+        return AMS_FAIL(
+            job, AMS_ERROR_DATA,
+            "the model is larger than the limit of %zu MiB for its file; fit a smaller one",
+            MOST_BYTES >> 20);
+    }
+    return AMS_OK;
+}
+
+static ams_status save(Job *job, const ams_model *model, Text *json) {
+    AMS_TRY(ams_archive_save(job, archive_model, model, json));
+    return check_size(job, json);
+}
+
 /* What follows from the stored rows is worked out again, not stored. */
 static ams_status load(Job *job, const Text *json, const char *source, ams_model *model) {
     Arena *arena = &model->arena;
+    AMS_TRY(check_size(job, json));
     AMS_TRY(ams_archive_load(job, json, source, archive_model, arena, model));
     model->samples.factors = model->space.count;
     model->surrogate.space = &model->space;
@@ -197,7 +213,7 @@ ams_status ams_model_to_json(ams_context *ctx, const ams_model *model, char **te
     Job job;
     AMS_TRY(AMS_BEGIN(&job, ctx, model, text));
     Text json = {.arena = &job.scratch};
-    ams_status status = ams_archive_save(&job, archive_model, model, &json);
+    ams_status status = save(&job, model, &json);
     return ams_job_end(&job, status == AMS_OK ? ams_text_export(&json, text) : status);
 }
 
@@ -205,7 +221,7 @@ ams_status ams_model_save(ams_context *ctx, const ams_model *model, const char *
     Job job;
     AMS_TRY(AMS_BEGIN(&job, ctx, model, path));
     Text json = {.arena = &job.scratch};
-    ams_status status = ams_archive_save(&job, archive_model, model, &json);
+    ams_status status = save(&job, model, &json);
     return ams_job_end(&job, status == AMS_OK ? ams_file_write(&job, path, &json) : status);
 }
 

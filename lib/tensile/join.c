@@ -149,14 +149,13 @@ static ams_status name_unmatched(Job *job, const Join *join, const size_t *run_o
     if (matched == 0) {
         return AMS_FAIL(job, AMS_ERROR_DATA,
                         "no curve matches an id in %s; name each file after its specimen, or check "
-                        "option 'id_column'. The curves are %.300s; the ids are %.300s",
-                        source, ams_text_string(&curves), ams_text_string(&runs));
+                        "option 'id_column'. The first curve is '%s'; the ids are %s",
+                        source, ams_table_text(join->specimens, 0, 0), ams_text_string(&runs));
     }
     if (curves.length > 0) {
         ams_warn(&result->warnings, "unmatched_curves",
-                 "%s has no id for these curves, so the "
-                 "dataset lacks them: %s",
-                 source, curves.data);
+                 "%s has no id for these curves, so the dataset lacks them: %s", source,
+                 curves.data);
     }
     if (runs.length > 0) {
         ams_warn(&result->warnings, "unmatched_runs", "these runs of %s have no curve: %s", source,

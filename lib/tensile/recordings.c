@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_TESTS_IN_FILE = 1000 };
+enum { MOST_TESTS_IN_FILE = 1000, LONGEST_LABEL = 200 };
 
 /* Blocks under the same heading, as one table. */
 typedef struct {
@@ -36,6 +36,7 @@ static ams_status describe_block(Job *job, const Grid *grid, const Block *block,
         if (*first || (*name && !ams_is_numeral(name))) {
             ColumnStyle style = ams_column_style(&first, 1, (Notation){.mark = '.'});
             const char *unit = block->units ? ams_grid_cell(block->units, j) : style.unit;
+            unit = ams_copy_text(&job->scratch, unit); /* the style does not last */
             name = *name ? name : ams_format(&job->scratch, "column_%zu", channels->count + 1);
             channels->items[channels->count] = ams_channel_describe(&job->scratch, name, unit);
             channels->items[channels->count++].column = j;
@@ -126,7 +127,6 @@ static ams_status gather_rows(Stack *stack) {
                 is_interrupted = true;
                 continue;
             }
-
             if (!body->sheet && row->count > fields) {
                 return AMS_FAIL(stack->job, AMS_ERROR_DATA,
                                 "line %zu has more cells than its heading; name every column, and "
@@ -273,7 +273,8 @@ static ams_status add_test(const Stack *stack, const Channels *group, const Chan
            stack->grid->rows[stack->curves->items[test.block + 1].first].line <= test.rows->line) {
         test.block++;
     }
-    test.label = label_of(stack, &test, identity);
+    const char *label = label_of(stack, &test, identity);
+    test.label = strlen(label) <= LONGEST_LABEL ? label : ""; /* every point may repeat it */
     recordings->items[recordings->count++] = test;
     return AMS_OK;
 }

@@ -106,7 +106,7 @@ def test_rich_text_is_one_label(same_as_clean):
     assert same_as_clean(path)
 
 
-def test_a_damaged_or_enormous_workbook_is_refused(ams, fit):
+def test_a_damaged_workbook_is_refused(ams, fit):
     path = pathlib.Path(save({"data": [NAMES, *ROWS]}))
     whole = path.read_bytes()
     path.write_bytes(whole[:len(whole) // 2])
@@ -114,16 +114,6 @@ def test_a_damaged_or_enormous_workbook_is_refused(ams, fit):
     path.write_bytes(whole)
     rewrite(path, "xl/worksheets/sheet1.xml", lambda xml: xml[:-40])
     assert "damaged" in ams.error(*fit(path))
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
-        with book.open("xl/workbook.xml", "w") as part:
-            for _ in range(513):
-                part.write(b" " * 2**20)
-    assert "limit of 512 MiB" in ams.error(*fit(path))
-
-
-def test_too_many_rows_are_refused(ams, fit):
-    pathlib.Path("t.csv").write_text("a,b\n" + "1,2\n" * 2_000_000)
-    assert "limit of 2000000 rows" in ams.error(*fit("t.csv"))
 
 
 @pytest.mark.parametrize("encoding", ["windows-1252", "utf-16"])

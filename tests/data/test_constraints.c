@@ -107,7 +107,7 @@ START_TEST(mistakes_are_named) {
 }
 END_TEST
 
-START_TEST(nesting_is_limited_but_length_is_not) {
+START_TEST(nesting_is_limited_but_a_long_sum_is_not_nested) {
     static const char *const OPENERS[] = {"(", "not ", "-", "2^", "1+2*(", "if 1 < 2 then "};
     Constraints none;
     for (size_t i = 0; i < AMS_LENGTH(OPENERS); i++) {
@@ -154,6 +154,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, false_rules_do_not, 0, AMS_LENGTH(FALSE_RULES));
     tcase_add_test(tests, rules_agree_with_c_on_random_settings);
     tcase_add_test(tests, mistakes_are_named);
-    tcase_add_test(tests, nesting_is_limited_but_length_is_not);
+    tcase_add_test(tests, nesting_is_limited_but_a_long_sum_is_not_nested);
     tcase_add_test(tests, random_words_parse_or_fail_with_a_message);
 }

@@ -12,7 +12,7 @@
 #include "data/constraints/program.h"
 #include "data/constraints/scanner.h"
 
-enum { MOST_NESTING = 40 };
+enum { MOST_NESTING = 40, MOST_OPERATIONS = 200000 };
 
 typedef struct {
     Scanner in;
@@ -20,7 +20,8 @@ typedef struct {
     Constraint *out;
     size_t height; /* of the stack, once the instructions so far have run */
     size_t nesting;
-    bool is_truth; /* whether the last thing read is a truth, and not a number */
+    size_t operations; /* in this rule and the earlier ones */
+    bool is_truth;     /* whether the last thing read is a truth, and not a number */
 } Parser;
 
 typedef ams_status (*Reader)(Parser *parser);
@@ -52,6 +53,11 @@ static ams_status refuse_depth(Parser *parser) {
 
 static ams_status emit(Parser *parser, Instruction instruction) {
     Constraint *out = parser->out;
+    if (++parser->operations > MOST_OPERATIONS) { /* a list repeats its subject for each item */
+        return AMS_FAIL(parser->in.job, AMS_ERROR_OPTION,
+                        "the rules need more than the limit of %d operations; shorten their lists",
+                        MOST_OPERATIONS);
+    }
     out->program = AMS_GROW(&parser->in.job->scratch, out->program, out->length, Instruction);
     if (!out->program) {
         return AMS_ERROR_MEMORY;
@@ -351,9 +357,13 @@ ams_status ams_rules_parse(Job *job, const Space *space, const char *option, con
     *constraints = (Constraints){AMS_NEW(&job->scratch, count, Constraint), count};
     NameList factors;
     AMS_TRY(ams_space_names(job, space, "the space", &factors));
+    Parser parser = {0};
     for (size_t i = 0; i < count; i++) {
         constraints->items[i].text = rules[i];
-        Parser parser = {{job, factors, rules[i]}, space, .out = &constraints->items[i]};
+        parser = (Parser){{job, factors, rules[i]},
+                          space,
+                          &constraints->items[i],
+                          .operations = parser.operations};
         ams_status status = read_constraint(&parser);
         if (status != AMS_OK) {
             return AMS_FAIL(job, status, "option '%s', rule %zu of %zu: %s", option, i + 1, count,

@@ -62,11 +62,12 @@ typedef struct {
     ams_status status;
     Text text;
     size_t depth;
+    size_t since_tag; /* bytes that expat or `text` must hold */
 } Parse;
 
 static void XMLCALL on_start(void *data, const char *name, const char **attributes) {
     Parse *parse = data;
-    parse->text.length = 0;
+    parse->text.length = parse->since_tag = 0;
     if (parse->status == AMS_OK && ++parse->depth > DEEPEST_NESTING) {
         parse->status = ams_package_refuse(parse->package, "its XML is nested too deeply");
     }
@@ -81,7 +82,7 @@ static void XMLCALL on_end(void *data, const char *name) {
         parse->status = parse->visitor.end(parse->visitor.state, local_name(name),
                                            parse->text.length > 0 ? parse->text.data : "");
     }
-    parse->text.length = 0;
+    parse->text.length = parse->since_tag = 0;
     parse->depth--;
 }
 
@@ -90,7 +91,15 @@ static void XMLCALL on_text(void *data, const char *text, int length) {
     ams_text_append(&parse->text, text, (size_t)length);
 }
 
-static ams_status check_size(Package *package, size_t more) {
+/* No workbook has one, and its entities could swell a part a hundredfold. */
+static void XMLCALL on_doctype(void *data, const char *name, const char *system_id,
+                               const char *public_id, int has_subset) {
+    (void)name, (void)system_id, (void)public_id, (void)has_subset;
+    Parse *parse = data;
+    parse->status = ams_package_refuse(parse->package, "its XML has a DOCTYPE");
+}
+
+static ams_status check_size(const Package *package, size_t more) {
     if (more > AMS_MOST_FILE_BYTES - package->unpacked) {
         return AMS_FAIL(package->job, AMS_ERROR_DATA,
                         "%s unpacks to more than the limit of %d MiB; keep only what is needed",
@@ -99,19 +108,32 @@ static ams_status check_size(Package *package, size_t more) {
     return AMS_OK;
 }
 
+ams_status ams_package_count(Package *package, size_t bytes) {
+    AMS_TRY(check_size(package, bytes));
+    package->unpacked += bytes;
+    return AMS_OK;
+}
+
 static ams_status feed(Parse *parse, zip_file_t *file, XML_Parser parser) {
     Package *package = parse->package;
     XML_SetUserData(parser, parse);
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
+    XML_SetStartDoctypeDeclHandler(parser, on_doctype);
     for (zip_int64_t length = 1; length > 0;) {
         char chunk[CHUNK_BYTES];
         length = zip_fread(file, chunk, sizeof chunk);
         if (length < 0) {
             return refuse_zip(package, zip_file_get_error(file));
         }
-        AMS_TRY(check_size(package, (size_t)length)); /* the stated size may be false */
-        package->unpacked += (size_t)length;
+        AMS_TRY(ams_package_count(package, (size_t)length)); /* the stated size may be false */
+        parse->since_tag += (size_t)length;
+        if (parse->since_tag > AMS_MOST_LINE_BYTES) {
+            return AMS_FAIL(package->job, AMS_ERROR_DATA,
+                            "%s has a tag or a text longer than the limit of %d MiB; save it again "
+                            "as xlsx or CSV",
+                            package->path, AMS_MOST_LINE_BYTES >> 20);
+        }
         bool parsed = XML_Parse(parser, chunk, (int)length, length == 0) == XML_STATUS_OK;
         AMS_TRY(parse->status);
         if (!parsed) {

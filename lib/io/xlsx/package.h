@@ -19,6 +19,10 @@ void ams_package_close(Package *package);
 
 bool ams_package_has(const Package *package, const char *part);
 
+/* Counts bytes towards the limit on a workbook's unpacked size. What a reader makes from few bytes
+ * counts too: each use of a shared text, and the empty cells before a far one. */
+ams_status ams_package_count(Package *package, size_t bytes);
+
 /* Names come without their namespace. `end` gets the text since the last tag, which is lent. */
 typedef struct {
     ams_status (*start)(void *state, const char *name, const char **attributes);

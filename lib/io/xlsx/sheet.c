@@ -11,7 +11,6 @@ typedef struct {
     GridBuilder builder;
     RichText rich;
     size_t line;
-    size_t merged; /* cells filled from merged ones so far */
     /* The cell being read. */
     size_t column, style;
     char type[sizeof "inlineStr"];
@@ -57,9 +56,7 @@ static ams_status spread_merged(SheetReader *reader, const char *range) {
     }
     const char *text = ams_grid_cell(&grid->rows[first], top.column - 1);
     for (size_t i = first + 1; i < grid->count && grid->rows[i].line <= last_line; i++) {
-        if (++reader->merged > AMS_MOST_CELLS) {
-            return ams_package_refuse(reader->package, "its merged cells overlap");
-        }
+        AMS_TRY(ams_package_count(reader->package, sizeof text + strlen(text)));
         /* What is merged at the end of a row is a result, and was measured only once. */
         if (top.column < grid->rows[i].count) {
             grid->rows[i].cells[top.column - 1] = text;
@@ -99,7 +96,9 @@ static ams_status take_value(SheetReader *reader, const char *stored) {
             return ams_package_refuse(reader->package, "a cell's text is missing");
         }
         reader->text = reader->values->strings[index];
-    } else if (strcmp(reader->type, "b") == 0) {
+        return ams_package_count(reader->package, strlen(reader->text));
+    }
+    if (strcmp(reader->type, "b") == 0) {
         reader->text = *stored == '1' ? "TRUE" : "FALSE";
     } else if (*reader->type && strcmp(reader->type, "n") != 0) {
         reader->text = ams_cell_clean(arena, stored, strlen(stored));
@@ -109,12 +108,19 @@ static ams_status take_value(SheetReader *reader, const char *stored) {
     return AMS_OK;
 }
 
+static ams_status end_cell(SheetReader *reader) {
+    size_t before = reader->builder.row.count;
+    ams_grid_put(&reader->builder, reader->column, reader->text);
+    size_t skipped = ams_max_size(reader->builder.row.count - before, 1) - 1;
+    return ams_package_count(reader->package, skipped * sizeof reader->text);
+}
+
 static ams_status end_element(void *state, const char *name, const char *text) {
     SheetReader *reader = state;
     if (strcmp(name, "v") == 0) {
         AMS_TRY(take_value(reader, text));
     } else if (strcmp(name, "c") == 0) {
-        ams_grid_put(&reader->builder, reader->column, reader->text);
+        AMS_TRY(end_cell(reader));
     } else if (strcmp(name, "row") == 0) {
         ams_grid_end_row(&reader->builder, reader->line);
     } else if (strcmp(name, "f") == 0) { /* stays if the formula was never calculated */

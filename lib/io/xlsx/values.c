@@ -100,13 +100,13 @@ static ams_status start_in_styles(void *state, const char *name, const char **at
     StyleReader *reader = state;
     Values *values = reader->values;
     size_t id = strtoul(ams_xml_attribute(attributes, "numFmtId"), NULL, 10);
-    id = id < MOST_FORMAT_IDS ? id : 0;
-    if (strcmp(name, "numFmt") == 0) {
+    if (strcmp(name, "numFmt") == 0 && id < MOST_FORMAT_IDS) {
         reader->formats[id] = shown_by_code(ams_xml_attribute(attributes, "formatCode"));
     } else if (strcmp(name, "xf") == 0 && reader->in_cell_styles) {
         values->styles = AMS_GROW(reader->arena, values->styles, values->style_count, Shown);
         AMS_TRY(ams_arena_status(reader->arena));
-        values->styles[values->style_count++] = reader->formats[id];
+        values->styles[values->style_count++] =
+            id < MOST_FORMAT_IDS ? reader->formats[id] : SHOWN_AS_NUMBER;
     }
     reader->in_cell_styles |= strcmp(name, "cellXfs") == 0; /* no other list of xf follows it */
     return AMS_OK;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SHEETS = 1000 };
+enum { MOST_SHEETS = 1000, LONGEST_SHEET_NAME = 1000 };
 
 typedef struct {
     const char *name, *id;
@@ -37,6 +37,9 @@ static ams_status list_sheet(void *state, const char *name, const char **attribu
                         "%s has more than the limit of %d sheets; keep only what is needed",
                         book->package.path, MOST_SHEETS);
     }
+    if (strlen(ams_xml_attribute(attributes, "name")) > LONGEST_SHEET_NAME) {
+        return ams_package_refuse(&book->package, "a sheet's name is too long");
+    }
     book->sheets = AMS_GROW(book->arena, book->sheets, book->sheet_count, Sheet);
     AMS_TRY(ams_arena_status(book->arena));
     book->sheets[book->sheet_count++] =
@@ -60,8 +63,9 @@ static ams_status link_part(void *state, const char *name, const char **attribut
     } else if (strcmp(type, "/styles") == 0) {
         book->styles_part = part;
     }
+    const char *id = ams_xml_attribute(attributes, "Id");
     for (size_t i = 0; strcmp(type, "/worksheet") == 0 && i < book->sheet_count; i++) {
-        if (strcmp(book->sheets[i].id, ams_xml_attribute(attributes, "Id")) == 0) {
+        if (strcmp(book->sheets[i].id, id) == 0) {
             book->sheets[i].part = part;
         }
     }
