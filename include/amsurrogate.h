@@ -15,6 +15,7 @@
  * - Text is UTF-8. A missing or undefined number is NaN. Indices start at 0.
  * - A context serves one call at a time. Any handle passed as const may be shared by threads.
  * - The same inputs and seed give the same bytes on any number of threads.
+ * - A later release may add statuses: take any but AMS_OK for a failure.
  *
  * SPDX-License-Identifier: BSD-3-Clause
  */
@@ -67,6 +68,7 @@ AMS_API void ams_text_free(char *text);
 /* Told the current stage and how much of it is done (0 to 1), on the thread that made the call. */
 typedef void (*ams_progress_fn)(const char *stage, double done, void *user_data);
 
+/* Makes the context that every other action needs. It alone has no message for its failure. */
 AMS_API ams_status ams_context_new(ams_context **ctx);
 AMS_API void ams_context_free(ams_context *ctx);
 
@@ -121,7 +123,9 @@ AMS_API ams_status ams_table_new(ams_context *ctx, ams_table **table);
 AMS_API void ams_table_free(ams_table *table);
 
 /* Each appends a column; the first sets the number of rows. NaN, NULL and "" are empty cells.
- * Text is read as a file's cell would be, so "0.2" is a number.
+ * Text is read as a file's cell would be, so "0.2" is a number. A table holds no units but those in
+ * its names: a specimen's size is in mm unless it is named as in "width (in)", which is the name
+ * that a column "width" gets from cells such as "0.5 in", or from a file's row of units.
  * Errors: AMS_ERROR_DATA for a column of another length, or text that is not UTF-8. */
 AMS_API ams_status ams_table_add_numbers(ams_context *ctx, ams_table *table, const char *name,
                                          const double *values, size_t rows);
@@ -285,6 +289,7 @@ AMS_API ams_status ams_model_eval(ams_context *ctx, const ams_model *model, size
                                   const double *x, size_t x_row_stride, size_t x_column_stride,
                                   double *y, size_t y_row_stride, size_t y_column_stride);
 
+/* Factors and targets come in the order that ams_model_eval() uses. */
 AMS_API const char *ams_model_kind(const ams_model *model);
 AMS_API size_t ams_model_factor_count(const ams_model *model);
 AMS_API const char *ams_model_factor_name(const ams_model *model, size_t factor);

@@ -55,3 +55,10 @@
 %! predictions = result.tables.predictions;
 %! assert(class(predictions), 'table');
 %! assert(predictions.y, [3; 5], 1e-9);
+
+%!test % a size in inches says so in its name, and reading tells what it left out
+%! sheet = sprintf('specimen,width,thickness\n,in,mm\na,1,2\nb,3,4\nMean,2,3\n');
+%! amsurrogate.write(sheet, 'in.csv');
+%! evalc('sizes = amsurrogate.read(''in.csv'');');
+%! assert(sizes, struct('specimen', {{'a'; 'b'}}, 'width (in)', [1; 3], 'thickness', [2; 4]));
+%! assert(nthargout(2, @lastwarn), 'amsurrogate:summary_rows');

@@ -1,6 +1,7 @@
 """Tables in memory are read as what they hold, or refused."""
 import datetime
 import decimal
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -122,3 +123,28 @@ def test_the_encoding_of_curves_is_not_that_of_the_run_sheet(tmp_path):
     (tmp_path / "a.csv").write_text("Strain (%),Force (N)\n" + points, encoding="utf-16")
     (tmp_path / "runs.csv").write_text("specimen,Düse\na,0.4\n", encoding="utf-8")
     assert "Düse" in ams.tensile("a.csv", encoding="UTF-16", runs="runs.csv", area=40).table
+
+
+def saved(table):
+    table.save("saved.csv")
+    return "saved.csv"
+
+
+@pytest.mark.parametrize("copy", [
+    lambda table: table, ams.Table.to_pandas, dict, saved,
+    lambda table: pickle.loads(pickle.dumps(table)),
+    lambda table: {"specimen": ["007"], "width": ["0.5 in"], "thickness": ["0.125 in"]},
+], ids=["itself", "pandas", "dict", "csv", "pickle", "cells"])
+def test_a_sheet_in_inches_means_the_same_after_any_copy(copy, tmp_path):
+    (tmp_path / "sizes.csv").write_text("specimen,width,thickness\n,in,in\n007,0.5,0.125\n")
+    strain = np.linspace(0, 2, 100)
+    np.savetxt("007.csv", np.c_[strain, 500 * strain], delimiter=",", comments="",
+               header="Strain (%),Force (N)")
+    tested = ams.tensile("007.csv", dimensions=copy(ams.read("sizes.csv")))
+    assert tested.table["uts_mpa"] == pytest.approx([1000 / (12.7 * 3.175)])
+
+
+def test_reading_tells_what_it_left_out(tmp_path):
+    (tmp_path / "data.csv").write_text("specimen,y\na,1\nb,3\nMean,2\n")
+    with pytest.warns(ams.ResultWarning, match="summary_rows"):
+        assert ams.read("data.csv").rows == 2
