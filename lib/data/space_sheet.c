@@ -4,8 +4,10 @@
 #include "data/labels.h"
 #include "io/numeral.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static const double MOST_STEPS = 1e12;
 
@@ -18,10 +20,28 @@ static bool parse_span(Arena *arena, const char *from, const char *to, double *v
     return !isnan(*value) && (votes.commas + votes.points > 0 || !strchr(text, ','));
 }
 
-/* A cell that starts like "20.." is meant as a range, even if the rest is wrong. */
-static bool is_range(Arena *arena, const char *text) {
-    const char *dots = text ? strstr(text, "..") : NULL;
-    return dots && ams_is_numeral(ams_copy_trimmed(arena, text, (size_t)(dots - text)));
+/* Dots beside a number mean a range, even if the rest is wrong. Autocorrect makes an ellipsis. */
+static bool is_range(const char *text) {
+    const char *digit = strpbrk(text, "0123456789");
+    return digit && (strstr(digit, "..") || strstr(digit, "…"));
+}
+
+/* "190-240", "190 to 240" or "190, 200, 210"; but not "17-4PH", nor the lay-up "0-90". */
+static bool joins_numbers(const char *text) {
+    static const char *const JOINTS[] = {"-", "–", "—", "~", ":", ",", ";", "to"};
+    static const char NUMBER[] = "0123456789.";
+    const char *joint = text + strspn(text, NUMBER);
+    joint += strspn(joint, "% ");
+    for (size_t k = 0; isdigit((unsigned char)*text) && k < AMS_LENGTH(JOINTS); k++) {
+        if (strncasecmp(joint, JOINTS[k], strlen(JOINTS[k])) == 0) {
+            const char *next = joint + strlen(JOINTS[k]);
+            next += strspn(next, " ");
+            size_t digits = strspn(next, NUMBER);
+            return digits > 0 && !isupper((unsigned char)next[digits]) &&
+                   !ams_is_one_of(text, "0-90|45-45");
+        }
+    }
+    return false;
 }
 
 static ams_status read_range(Job *job, const ams_table *sheet, size_t row, size_t column,
@@ -30,17 +50,18 @@ static ams_status read_range(Job *job, const ams_table *sheet, size_t row, size_
     const char *text = ams_table_text(sheet, row, column);
     const char *end = text + strlen(text);
     const char *dots = strstr(text, "..");
-    const char *word = strcasestr(dots, "step");
+    const char *word = strcasestr(text, "step");
     double low = 0;
     double high = 0;
     double step = 0;
-    bool parsed = parse_span(arena, text, dots, &low) &&
+    bool parsed = dots && dots[2] != '.' && (!word || word > dots) &&
+                  parse_span(arena, text, dots, &low) &&
                   parse_span(arena, dots + 2, word ? word : end, &high) &&
                   (!word || parse_span(arena, word + strlen("step"), end, &step));
     if (!parsed || low >= high || !isfinite(high - low) || (word && step <= 0)) {
         return AMS_FAIL(job, AMS_ERROR_DATA,
                         "%s: '%s' is not a range; write it from low to high, as 20..120 or "
-                        "190..240 step 5",
+                        "190..240 step 5, or give each level a cell of its own",
                         ams_table_place(arena, sheet, row, column), text);
     }
     if (word && (high - low) / step > MOST_STEPS) {
@@ -81,7 +102,11 @@ ams_status ams_factor_from_sheet(Job *job, const ams_table *sheet, size_t column
     size_t range_row = AMS_NOT_FOUND;
     for (size_t row = 0; row < sheet->rows; row++) {
         filled += !ams_table_is_empty_cell(sheet, row, column);
-        if (!as_labels && is_range(&job->scratch, ams_table_text(sheet, row, column))) {
+    }
+    for (size_t row = 0; !as_labels && row < sheet->rows; row++) {
+        const char *text = ams_table_text(sheet, row, column);
+        bool is_lone_label = filled == 1 && !ams_table_is_numeric(sheet, column);
+        if (text && (is_range(text) || (is_lone_label && joins_numbers(text)))) {
             range_row = row;
         }
     }

@@ -55,6 +55,10 @@ static char *copy_character(const char **text, const char *start, char *out) {
     return out;
 }
 
+static bool is_in_number(char letter) {
+    return isdigit((unsigned char)letter) || letter == '.' || letter == ',';
+}
+
 const char *ams_cell_clean(Arena *arena, const char *text, size_t length) {
     char *clean = length > 0 ? AMS_NEW(arena, length + 1, char) : NULL;
     if (!clean) {
@@ -65,6 +69,10 @@ const char *ams_cell_clean(Arena *arena, const char *text, size_t length) {
     for (const char *next = copy; next < copy + length;) {
         if (*next >= ' ' && *next < 0x7F) {
             *end++ = *next++;
+        } else if ((unsigned char)*next < ' ' && end > clean && is_in_number(end[-1]) &&
+                   is_in_number(next[1]) && !isspace((unsigned char)*next)) {
+            *end++ = '?'; /* damage, such as a run of zero bytes, must not join two numbers */
+            next++;
         } else {
             end = copy_character(&next, clean, end);
         }

@@ -102,8 +102,7 @@ static bool displaces(const Survey *survey, size_t i, size_t best) {
     const GridRow *holder = &survey->grid->rows[best];
     Tally tally = tally_row(survey, i);
     Tally held = tally_row(survey, best);
-    /* Names such as "n, h, y" look like units too, so to fill gaps above they must nearly all be.
-     */
+    /* Names such as "n, h, y" look like units too, so to fill gaps above, nearly all must be. */
     bool gives_units = i == best + 1 && holds_units(tally) && 2 * held.filled > tally.filled &&
                        (tally.heads <= held.heads || 3 * tally.units > 2 * tally.heads);
     if (gives_units || ams_grid_same_row(row, holder)) {

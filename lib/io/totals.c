@@ -148,7 +148,7 @@ static bool adds_up(const Ledger *ledger, const GridRow *row, const char *captio
            matches(ledger, row, ledger->group, statistic) > 0;
 }
 
-/* Whether a caption that could be a level is not one.  */
+/* Whether a caption that could be a level is not one. */
 static bool is_confirmed(Ledger *ledger, const GridRow *row, bool is_last, size_t column) {
     const char *caption = row->cells[column];
     if (ledger->has_level[column] || ledger->kept < 2 ||

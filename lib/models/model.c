@@ -55,7 +55,6 @@ static ams_status copy_inputs(const ams_dataset *dataset, ams_model *model) {
     model->target_positions = AMS_COPY(arena, dataset->target_positions, samples->targets, size_t);
     model->table_rows = AMS_COPY(arena, dataset->table_row, samples->rows, size_t);
     model->target_names = AMS_NEW(arena, samples->targets, const char *);
-
     AMS_TRY(ams_samples_subset(arena, samples, NULL, samples->rows, &model->samples));
     for (size_t t = 0; t < samples->targets; t++) {
         model->target_names[t] = ams_copy_text(arena, dataset->target_names[t]);

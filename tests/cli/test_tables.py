@@ -163,6 +163,14 @@ def test_a_number_with_a_slipped_space_is_refused(ams, fit):
     assert "line 11" in message and "'24 250'" in message
 
 
+def test_zero_bytes_do_not_join_two_numbers(ams, fit, same_as_clean):
+    whole = pathlib.Path("t.csv").read_text()
+    pathlib.Path("t.csv").write_text(whole + "\0" * 40)
+    assert same_as_clean("t.csv")
+    pathlib.Path("t.csv").write_text(whole + "PLA,0.1,2" + "\0" * 40 + "4.5\n")
+    assert "line 11" in ams.error(*fit("t.csv"))
+
+
 def test_a_real_workbook_goes_through_a_study(ams, public_data):
     path = public_data / "data/real/lpbf-density/dataset.xlsx"
     (target,) = ams.rows("study", path, "--factors", "Material:D50 μm", "--targets", "RD (%)",

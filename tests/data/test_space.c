@@ -66,6 +66,24 @@ START_TEST(a_wrong_sheet_is_explained) {
 }
 END_TEST
 
+START_TEST(a_range_in_another_notation_is_no_label) {
+    static const char *const RANGES[] = {"190-240",   "190 – 240",     "190 to 240", "190…240",
+                                         "0...100",   "[20..120]",     "190:5:240",  "20%..80%",
+                                         "0.1-0.3mm", "190, 200, 210", "step 1..2"};
+    static const char *const LABELS[] = {"17-4PH", "0-90", "0–90", "45/45", "PA-6", "etc.."};
+    Space space;
+    for (size_t i = 0; i < AMS_LENGTH(RANGES); i++) {
+        const char *sheet = ams_format(&job->scratch, "a,b\n1,\"%s\"\n2,\n", RANGES[i]);
+        FAILS(ams_space_from_sheet(job, table_of(sheet), &space), AMS_ERROR_DATA, "is not a range");
+    }
+    for (size_t i = 0; i < AMS_LENGTH(LABELS); i++) {
+        space = space_of(ams_format(&job->scratch, "a,b\n1,%s\n2,\n", LABELS[i]));
+        ck_assert_str_eq(space.factors[1].labels[0], LABELS[i]);
+    }
+    ck_assert_uint_eq(space_of("a,b\n1,15-45\n2,45-105\n").factors[1].label_count, 2);
+}
+END_TEST
+
 START_TEST(an_override_keeps_the_indices_of_labels) {
     Space known = space_of("mat,speed\nPLA,20..120\nPETG,\n");
     Space space;
@@ -84,5 +102,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_column_of_notes_is_no_factor);
     tcase_add_test(tests, a_sample_is_always_allowed);
     tcase_add_loop_test(tests, a_wrong_sheet_is_explained, 0, AMS_LENGTH(BAD_SHEETS));
+    tcase_add_test(tests, a_range_in_another_notation_is_no_label);
     tcase_add_test(tests, an_override_keeps_the_indices_of_labels);
 }

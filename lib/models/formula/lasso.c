@@ -82,8 +82,7 @@ static ams_status start(Job *job, const Design *design, const size_t *rows, size
     return AMS_OK;
 }
 
-/* Moves each slope in turn to its best value, and returns the largest change that made to the fit.
- */
+/* Moves each slope in turn to its best value, and returns the largest change to the fit. */
 static double sweep(const Descent *descent, double alpha) {
     double largest = 0;
     for (size_t j = 0; j < descent->width; j++) {

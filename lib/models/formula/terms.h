@@ -63,8 +63,7 @@ Scale ams_variable_base(const Variable *variable);
 
 double ams_variable_scaled(const Variable *variable, const double *setting);
 
-/* The range of a power's exponent, or of an exponential's rate for each half of the tested range.
- */
+/* The range of a power's exponent, or of an exponential's rate for each half of its range. */
 double ams_term_least_shape(const Term *term);
 extern const double AMS_GREATEST_SHAPE;
 
