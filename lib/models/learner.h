@@ -43,8 +43,7 @@ typedef struct {
     InputStyle inputs;
     bool is_joint;   /* one state serves all targets, which may then have gaps; else one each */
     bool has_spread; /* predict() can fill Predicted.spread */
-    bool
-        validates_itself; /* fit() can fill Training.left_out, which saves the wrapper its refits */
+    bool validates_itself; /* fit() can fill Training.left_out, and so spare the refits */
 
     /* Builds the state in `arena`. */
     ams_status (*fit)(Job *job, const Training *training, Arena *arena, void **state);

@@ -81,8 +81,8 @@ SAME_SCORE = [
     Case("adaboost", lambda: adaboost("exponential", 0.01)),
     Case("adaboost --loss linear --learning-rate 1", lambda: adaboost("linear", 1)),
     Case("adaboost --loss square --learning-rate 1", lambda: adaboost("square", 1)),
-    Case("ordered_boost", lambda: catboost("Ordered"), "labelled"),
-    Case("ordered_boost --boosting plain", lambda: catboost("Plain"), "labelled"),
+    Case("ordered_boost --one-hot 2", lambda: catboost("Ordered"), "labelled"),
+    Case("ordered_boost --one-hot 2 --boosting plain", lambda: catboost("Plain"), "labelled"),
 ]
 
 

@@ -83,6 +83,7 @@ START_TEST(other_options_agree_too) {
                                            {"ffn", "activation=selu hidden=9,5,3"},
                                            {"wdnn", "activation=tanh embedding=1"},
                                            {"se_wdnn", "activation=elu hidden=20"},
+                                           {"ordered_boost", "one_hot=2 trees=50"},
                                            {"kan", "order=3 width=3 epochs=5"},
                                            {"formula", "form=power"},
                                            {"formula", "form=exponential coding=levels"},
@@ -97,6 +98,22 @@ START_TEST(other_options_agree_too) {
         check_agreement(model, predict,
                         (double[]){(double)i * 3.1, (double)(i % 7) / 15, (double)(i % 3)});
         check_agreement(model, predict, model->samples.x + i % 30 * model->space.count);
+    }
+}
+END_TEST
+
+START_TEST(a_warped_input_agrees_inside_its_range_and_beyond) {
+    Text csv = {.arena = &job->scratch};
+    ams_text_add(&csv, "power,speed,y\n");
+    for (int i = 0; i < 30; i++) {
+        ams_text_add(&csv, "%g,%d,%g\n", exp(i / 5.), i % 4, sin(i / 3.) + i % 4);
+    }
+    const ams_model *model =
+        model_of("auto", dataset_of(table_of(csv.data), "factors=power,speed targets=y"), "");
+    ck_assert_ptr_nonnull(strstr(json_of(model), "bends"));
+    Predict predict = compiled(model, "gcc -std=c99");
+    for (int i = -5; i < 40; i++) {
+        check_agreement(model, predict, (double[]){exp(i / 5.5), 1.5});
     }
 }
 END_TEST
@@ -125,6 +142,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_kind_agrees_on_the_whole_space_and_on_its_thresholds, 0,
                         kind_count());
-    tcase_add_loop_test(tests, other_options_agree_too, 0, 12);
+    tcase_add_loop_test(tests, other_options_agree_too, 0, 13);
+    tcase_add_test(tests, a_warped_input_agrees_inside_its_range_and_beyond);
     tcase_add_test(tests, names_stay_text_and_bad_input_is_refused);
 }

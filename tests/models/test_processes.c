@@ -1,6 +1,7 @@
 /* Gaussian processes against their definition, worked out over every row with no shortcuts. */
 #include "models/kernel/evidence.h"
 #include "models/kernel/mixture.h"
+#include "models/kernel/warp.h"
 #include "models/model.h"
 #include "support/study.h"
 #include "tensor/linalg.h"
@@ -185,6 +186,48 @@ START_TEST(auto_adds_up_effects_that_were_never_combined) {
 }
 END_TEST
 
+START_TEST(a_skewed_input_is_evened_out_and_others_are_left_alone) {
+    enum { COUNT = 41 };
+    double x[COUNT * INPUTS];
+    for (size_t i = 0; i < COUNT; i++) {
+        double even = (double)i / (COUNT - 1);
+        x[i * INPUTS] = _i ? 1 - expm1(4 * even) / expm1(4) : expm1(4 * even) / expm1(4);
+        x[i * INPUTS + 1] = i < 3 ? (double)i : 0;
+        x[i * INPUTS + 2] = even;
+    }
+    Samples samples = {COUNT, INPUTS, .x = x};
+    double *bends = NULL;
+    OK(ams_warp_fit(job, &SHAPE, &samples, &job->scratch, &bends));
+    NEAR(bends[0], _i ? -4 : 4, 0.01);
+    ck_assert(bends[1] == 0 && bends[2] == 0);
+    const double *warped = ams_warp(&job->scratch, bends, INPUTS, x, COUNT);
+    for (size_t at = 0; at < (size_t)COUNT * INPUTS; at += INPUTS) {
+        NEAR(warped[at], _i ? 1 - x[at + 2] : x[at + 2], 0.001);
+    }
+    NEAR(ams_warp(&job->scratch, bends, INPUTS, (double[]){-2, 0, 0}, 1)[0], -2, 1e-15);
+    NEAR(ams_warp(&job->scratch, bends, INPUTS, (double[]){3, 0, 0}, 1)[0], 3, 1e-15);
+}
+END_TEST
+
+START_TEST(auto_follows_a_response_to_the_logarithm_of_a_factor) {
+    Text csv = {.arena = &job->scratch};
+    ams_text_add(&csv, "power,y\n");
+    for (int i = 0; i <= 24; i++) {
+        ams_text_add(&csv, "%g,%g\n", exp(i / 4.), sin(i / 2.));
+    }
+    const ams_model *model =
+        model_of("auto", dataset_of(table_of(csv.data), "factors=power targets=y"), "");
+    ams_model *loaded = NULL;
+    OK(ams_model_from_json(ctx, json_of(model), &loaded));
+    KEEP(loaded, ams_model_free);
+    for (int i = 1; i < 48; i += 2) {
+        double y = 0;
+        OK(ams_model_eval(ctx, loaded, 1, (double[]){exp(i / 8.)}, 1, 1, &y, 1, 1));
+        NEAR(y, sin(i / 4.), 0.02);
+    }
+}
+END_TEST
+
 START_TEST(a_large_table_is_fitted_on_a_subset) {
     const ams_model *model =
         model_of("gp", dataset_of(simulated_table(1500, 1, 1), STUDY_FACTORS " targets=strength"),
@@ -204,5 +247,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, auto_leans_on_the_member_that_suits_the_target);
     tcase_add_test(tests, auto_keeps_its_sense_of_scale_over_four_decades);
     tcase_add_test(tests, auto_adds_up_effects_that_were_never_combined);
+    tcase_add_loop_test(tests, a_skewed_input_is_evened_out_and_others_are_left_alone, 0, 2);
+    tcase_add_test(tests, auto_follows_a_response_to_the_logarithm_of_a_factor);
     tcase_add_test(tests, a_large_table_is_fitted_on_a_subset);
 }

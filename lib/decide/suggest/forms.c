@@ -48,7 +48,7 @@ static ams_status add_errors(Arena *scratch, const Component *component, double 
 
 static ams_status fit_scale(Job *job, const Training *training, bool logarithmic, Arena *arena,
                             void **mixture) {
-    const ProcessForm forms[] = {{false, logarithmic}, {true, logarithmic}};
+    const ProcessForm forms[] = {{false, logarithmic, NULL}, {true, logarithmic, NULL}};
     return ams_mixture_fit(job, training, forms, AMS_LENGTH(forms), arena, mixture);
 }
 

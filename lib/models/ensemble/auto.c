@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "data/splits.h"
 #include "models/ensemble/members.h"
+#include "models/kernel/process.h"
+#include "models/kernel/warp.h"
 #include "stats/moments.h"
 
 #include <math.h>
@@ -136,36 +138,25 @@ static Misses misses_of(const Training *training, const double *predicted) {
     return misses;
 }
 
-static double skewness(const double *values, size_t count, bool of_logs) {
-    Moments moments = {0};
-    for (size_t i = 0; i < count; i++) {
-        ams_moments_add(&moments, of_logs ? log(values[i]) : values[i]);
-    }
-    Scale scale = {moments.mean, sqrt(moments.squares / (double)count)};
-    double cubes = 0;
-    for (size_t i = 0; i < count; i++) {
-        cubes += pow(ams_scaled(scale, of_logs ? log(values[i]) : values[i]), 3);
-    }
-    return cubes / (double)count;
-}
-
 /* Where a target spans decades, as a fatigue life does, its largest row alone would set the
  * weights. So the more a logarithm evens it out, the more the members are judged on that scale. */
-static double share_of_logs(const Fitting *fitting) {
-    const Training *training = fitting->training;
-    if (!fitting->blend->states[AMS_LOG_MEMBER]) {
+static double share_of_logs(const Training *training, double *logs) {
+    if (!ams_process_can_take_logs(training)) {
         return 0;
     }
-    double evened = skewness(training->measured, training->samples.rows, false) -
-                    fabs(skewness(training->measured, training->samples.rows, true));
+    size_t rows = training->samples.rows;
+    for (size_t i = 0; i < rows; i++) {
+        logs[i] = log(training->measured[i]);
+    }
+    double evened = ams_skewness(training->measured, rows) - fabs(ams_skewness(logs, rows));
     return fmin(fmax(evened / FULL_SKEW, 0), 1);
 }
 
 /* The better process stays whatever its weight, since the intervals need its spread. */
-static void weigh(const Fitting *fitting, double *weights) {
+static void weigh(const Fitting *fitting, double of_logs, double *weights) {
     double errors[AMS_MEMBERS];
     double least_error = INFINITY;
-    double of_logs = share_of_logs(fitting);
+
     for (size_t m = 0; m < AMS_MEMBERS; m++) {
         Misses misses = misses_of(fitting->training, fitting->left_out[m].y);
         double error = pow(sqrt(misses.squared) * misses.absolute, 1 - of_logs) *
@@ -190,15 +181,17 @@ static ams_status fit_and_weigh(Job *job, Fitting *fitting) {
     size_t rows = training->samples.rows;
     Blend *blend = fitting->blend;
     Predicted blended = {AMS_NEW(&job->scratch, rows, double), NULL};
+    double *work = AMS_NEW(&job->scratch, rows, double);
     AMS_TRY(make_room(&job->scratch, rows, true, fitting->left_out));
     ams_job_step(job, 0, 0.25);
     AMS_TRY(ams_parallel(job, AMS_MEMBERS, fit_member, fitting));
     ams_job_step(job, 0.25, 1);
     AMS_TRY(ams_parallel(job, (size_t)AMS_MEMBERS * INNER_FOLDS, run_fold, fitting));
-    weigh(fitting, blend->weights);
+    double of_logs = share_of_logs(training, work);
+    weigh(fitting, of_logs, blend->weights);
     combine(blend, fitting->left_out, rows, &blended);
     Misses misses = misses_of(training, blended.y);
-    double relative = fmax(blend->weights[AMS_LOG_MEMBER], share_of_logs(fitting));
+    double relative = fmax(blend->weights[AMS_LOG_MEMBER], of_logs);
     blend->floor =
         FLOOR_SHARE * pow(misses.squared, 1 - relative) * pow(misses.squared_log, relative);
     blend->floor_power = 2 * relative;

@@ -3,6 +3,7 @@
 #include "models/formula/least_squares.h"
 #include "models/kernel/mixture.h"
 #include "models/kernel/mixture_c.h"
+#include "models/kernel/warp.h"
 #include "models/tree/ensembles.h"
 #include "stats/moments.h"
 
@@ -25,8 +26,13 @@ static ams_status fit_forms(Job *job, const Training *training, bool logarithmic
     if (whole && can_share_hyperparameters(training)) {
         return ams_mixture_refit(job, training, whole, arena, state);
     }
-    const ProcessForm forms[] = {{false, logarithmic}, {true, logarithmic}};
-    return ams_mixture_fit(job, training, forms, AMS_LENGTH(forms), arena, state);
+    double *bends = NULL;
+    AMS_TRY(ams_warp_fit(job, training->shape, &training->samples, arena, &bends));
+    const ProcessForm forms[] = {{false, logarithmic, NULL},
+                                 {true, logarithmic, NULL},
+                                 {false, logarithmic, bends},
+                                 {true, logarithmic, bends}};
+    return ams_mixture_fit(job, training, forms, bends ? 4 : 2, arena, state);
 }
 
 static ams_status fit_processes(Job *job, const Training *training, const void *whole, Arena *arena,

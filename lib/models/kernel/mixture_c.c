@@ -1,6 +1,7 @@
 #include "models/kernel/mixture_c.h"
 
 #include "models/kernel/mixture.h"
+#include "models/kernel/warp.h"
 
 static const char PROCESS[] =
     "static double matern(double square) {\n"
@@ -36,8 +37,9 @@ static const char *write_process(CSource *source, const Process *process) {
     const char *weights = ams_c_doubles(source, "weights", process->weights, process->count);
     const char *hyper = ams_c_doubles(source, "hyper", process->hyper,
                                       ams_hyper_count(inputs, process->form.additive));
-    const char *mean = ams_format(arena, "process(%s, %s, %zu, %s, %d, x)", points, weights,
-                                  process->count, hyper, process->form.additive);
+    const char *mean = ams_format(arena, "process(%s, %s, %zu, %s, %d, %s)", points, weights,
+                                  process->count, hyper, process->form.additive,
+                                  ams_warp_write_c(source, process->form.bends, inputs));
     if (process->form.logarithmic) {
         mean = ams_format(arena, "fmin(%s, %s)", mean, ams_c_number(source, AMS_FARTHEST_LOG));
     }

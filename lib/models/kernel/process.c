@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "models/kernel/effects.h"
 #include "models/kernel/evidence.h"
+#include "models/kernel/warp.h"
 #include "tensor/inverse.h"
 #include "tensor/linalg.h"
 
@@ -23,41 +24,41 @@ bool ams_process_can_take_logs(const Training *training) {
 
 /* The fit's view of the data. Settings have places in a random order; subsets are its start. */
 typedef struct {
-    const Samples *samples;
-    double *y; /* what the process models, standardised */
+    Samples samples; /* warped inputs, and what the process models, standardised */
     size_t *place_of_setting;
 } Data;
 
 static ams_status prepare(Job *job, const Training *training, Process *process, Data *data) {
     const Samples *samples = &training->samples;
-    *data = (Data){samples, AMS_COPY(&job->scratch, samples->y, samples->rows, double),
-                   AMS_NEW(&job->scratch, samples->settings, size_t)};
+    double *y = AMS_COPY(&job->scratch, samples->y, samples->rows, double);
+    *data = (Data){*samples, AMS_NEW(&job->scratch, samples->settings, size_t)};
+    data->samples.y = y;
+    data->samples.x = (double *)ams_warp(&job->scratch, process->form.bends,
+                                         training->shape->inputs, samples->x, samples->rows);
     AMS_TRY(ams_arena_status(&job->scratch));
     for (size_t i = 0; process->form.logarithmic && i < samples->rows; i++) {
-        data->y[i] = log(training->measured[i]);
+        y[i] = log(training->measured[i]);
     }
     process->target_scale = training->scales[0];
-    process->own_scale = ams_scale_standard(data->y, samples->rows, 1);
+    process->own_scale = ams_scale_standard(y, samples->rows, 1);
     for (size_t i = 0; i < samples->rows; i++) {
-        data->y[i] = ams_scaled(process->own_scale, data->y[i]);
+        y[i] = ams_scaled(process->own_scale, y[i]);
     }
     Random random = ams_random_stream(training->seed, 0);
     ams_random_order(&random, data->place_of_setting, samples->settings);
     return AMS_OK;
 }
 
-/* The rows of the first `count` settings, with what the process models as their target. */
+/* The rows of the first `count` settings. */
 static ams_status first_settings(Arena *arena, const Data *data, size_t count, Samples *subset) {
-    size_t *rows = AMS_NEW(arena, data->samples->rows, size_t);
+    size_t *rows = AMS_NEW(arena, data->samples.rows, size_t);
     AMS_TRY(ams_arena_status(arena));
     size_t kept = 0;
-    for (size_t i = 0; i < data->samples->rows; i++) {
+    for (size_t i = 0; i < data->samples.rows; i++) {
         rows[kept] = i;
-        kept += data->place_of_setting[data->samples->setting[i]] < count;
+        kept += data->place_of_setting[data->samples.setting[i]] < count;
     }
-    Samples all = *data->samples;
-    all.y = data->y;
-    return ams_samples_subset(arena, &all, rows, kept, subset);
+    return ams_samples_subset(arena, &data->samples, rows, kept, subset);
 }
 
 /* What turns the density of the modelled values into that of the standardised target. */
@@ -126,6 +127,7 @@ static ams_status posterior(Job *job, const Process *process, const double *x, s
     size_t n = process->count;
     size_t inputs = process->points.shape->inputs;
     size_t step = out->spread ? n : 0; /* only the spread needs every row kept */
+    const double *warped = ams_warp(&job->scratch, process->form.bends, inputs, x, rows);
     double *rows_of = AMS_NEW(&job->scratch, rows * step + process->points.stride, double);
     Covariance covariance;
     AMS_TRY(ams_covariance_start(&job->scratch, &process->points, process->form.additive,
@@ -133,7 +135,7 @@ static ams_status posterior(Job *job, const Process *process, const double *x, s
     OwnEffects effects;
     AMS_TRY(ams_own_effects_start(&job->scratch, &covariance, process->weights, rows, &effects));
     for (size_t i = 0; i < rows; i++) {
-        const double *at = x + i * inputs;
+        const double *at = warped + i * inputs;
         double *row = rows_of + i * step;
         ams_covariance_joint(&covariance, at, 0, row, covariance.slope);
         out->y[i] = kernels->dot(row, process->weights, n) + ams_own_effects_at(&effects, at);
@@ -145,7 +147,8 @@ static ams_status posterior(Job *job, const Process *process, const double *x, s
         ams_lower_solve(process->factor, n, rows_of, rows);
         for (size_t i = 0; i < rows; i++) {
             double explained = kernels->dot(rows_of + i * n, rows_of + i * n, n);
-            double left = fmax(ams_covariance_self(&covariance, x + i * inputs) - explained, 0);
+            double left =
+                fmax(ams_covariance_self(&covariance, warped + i * inputs) - explained, 0);
             out->spread[i] = sqrt(left + process->hyper[HYPER_NOISE]);
         }
     }
@@ -239,6 +242,7 @@ static bool all_positive(const double *values, size_t count) {
 void ams_process_archive(Archive archive, const Shape *shape, Process *process) {
     ams_archive_flag(archive, "additive", &process->form.additive);
     ams_archive_flag(archive, "logarithmic", &process->form.logarithmic);
+    ams_warp_archive(archive, shape, &process->form.bends);
     ams_archive_scale(ams_archive_object(archive, "target_scale"), &process->target_scale);
     ams_archive_scale(ams_archive_object(archive, "own_scale"), &process->own_scale);
     ams_archive_number(archive, "correction", &process->correction);

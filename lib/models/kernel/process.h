@@ -10,6 +10,7 @@
 
 typedef struct {
     bool additive, logarithmic;
+    double *bends; /* of the inputs, which must outlast the process; NULL for none */
 } ProcessForm;
 
 typedef struct {
@@ -21,7 +22,8 @@ typedef struct {
     double loss;        /* minus its log posterior; comparable between forms */
     double *hyper;
     size_t count; /* of the settings that it conditions on */
-    double *x, *counts, *weights;
+    double *x;    /* those settings, warped */
+    double *counts, *weights;
     Points points;
     double *factor;
 } Process;

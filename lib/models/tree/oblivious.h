@@ -17,8 +17,7 @@ typedef struct {
     size_t rows, sequences; /* the bins hold the rows of each sequence in turn */
     size_t depth;
     double penalty, learning_rate;
-    bool
-        ordered; /* else one model is fitted to all rows and judged on them, as in plain boosting */
+    bool ordered; /* else one model is fitted to all rows and judged on them: plain boosting */
 } ObliviousPlan;
 
 typedef struct ObliviousGrower ObliviousGrower;

@@ -19,7 +19,7 @@ static const OptionSpec OPTIONS[] = {
      .choices = "ordered plain"},
     {"permutations", OPTION_INTEGER, "3", "The random orders of the rows on which cuts are chosen",
      .low = 1, .high = 100},
-    {"one_hot", OPTION_INTEGER, "2",
+    {"one_hot", OPTION_INTEGER, "10",
      "A category of more labels than this is replaced by its mean target", .low = 0, .high = 1e6},
     {"random_strength", OPTION_NUMBER, "1", "The noise in the first trees' choice of cuts",
      .low = 0, .high = 1e6},
