@@ -12,15 +12,6 @@ typedef struct {
     double *values, *errors;
 } Sampling;
 
-static void lay_walk(const double *start, const double *row, const size_t *order, size_t factors,
-                     double *steps) {
-    memcpy(steps, start, factors * sizeof *steps);
-    for (size_t s = 0; s < factors; s++, steps += factors) {
-        memcpy(steps + factors, steps, factors * sizeof *steps);
-        steps[factors + order[s]] = row[order[s]];
-    }
-}
-
 static void reverse(size_t *order, size_t count) {
     for (size_t i = 0; i < count / 2; i++) {
         size_t item = order[i];
@@ -38,22 +29,42 @@ typedef struct {
     Random random;
 } Walker;
 
+/* Draws an order of the factors that differ, since the others gain nothing. Returns how many. */
+static size_t draw_order(Walker *walker, const double *start, size_t factors) {
+    size_t moves = 0;
+    ams_random_order(&walker->random, walker->order, factors);
+    for (size_t s = 0; s < factors; s++) {
+        size_t j = walker->order[s];
+        walker->order[moves] = j;
+        moves += start[j] != walker->row[j];
+    }
+    return moves;
+}
+
+static void lay_walk(const Walker *walker, const double *start, size_t factors, size_t moves) {
+    double *steps = memcpy(walker->steps, start, factors * sizeof *steps);
+    for (size_t s = 0; s < moves; s++, steps += factors) {
+        memcpy(steps + factors, steps, factors * sizeof *steps);
+        steps[factors + walker->order[s]] = walker->row[walker->order[s]];
+    }
+}
+
 /* Sets `gains` (factors x targets) to the mean over one random order and its reverse. */
 static ams_status walk_both_ways(Job *job, Walker *walker, const double *start, double *gains) {
     size_t factors = walker->problem->surrogate->space->count;
     size_t targets = walker->problem->surrogate->targets;
     const double *y = walker->predicted.y;
     memset(gains, 0, factors * targets * sizeof *gains);
-    ams_random_order(&walker->random, walker->order, factors);
+    size_t moves = draw_order(walker, start, factors);
     for (int way = 0; way < 2; way++) {
-        lay_walk(start, walker->row, walker->order, factors, walker->steps);
-        AMS_TRY(ams_surrogate_predict(job, walker->problem->surrogate, walker->steps, factors + 1,
+        lay_walk(walker, start, factors, moves);
+        AMS_TRY(ams_surrogate_predict(job, walker->problem->surrogate, walker->steps, moves + 1,
                                       NULL, &walker->predicted));
-        for (size_t at = 0; at < factors * targets; at++) {
+        for (size_t at = 0; at < moves * targets; at++) {
             gains[walker->order[at / targets] * targets + at % targets] +=
                 (y[at + targets] - y[at]) / 2;
         }
-        reverse(walker->order, factors);
+        reverse(walker->order, moves);
     }
     return ams_job_poll(job);
 }

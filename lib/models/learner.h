@@ -1,5 +1,5 @@
 /* What a kind of model must provide. A kind is one file that ends in a Learner, plus one line in
- * registry.c. The wrapper around it checks inputs, scales and encodes them, handles gaps and
+ * meson.build. The wrapper around it checks inputs, scales and encodes them, handles gaps and
  * several targets, calibrates intervals, and writes the model file. */
 #ifndef AMS_MODELS_LEARNER_H
 #define AMS_MODELS_LEARNER_H

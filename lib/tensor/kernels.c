@@ -97,6 +97,31 @@ static double dot_squared_distances(const double *weights, const double *x, doub
     return sum;
 }
 
+/* Inlined with a constant width, so that the sums stay in registers. */
+INLINE void distance_tile(const Distances *d, size_t first, size_t width,
+                          double *restrict squares) {
+    double sums[4 * AMS_DOUBLE_LANES] = {0};
+    const double *x = d->x + first;
+    for (size_t j = 0; j < d->inputs; j++, x += d->stride) {
+#pragma omp simd
+        for (size_t i = 0; i < width; i++) {
+            sums[i] += d->weights[j] * capped_square(x[i] - d->at[j], d->caps[j]);
+        }
+    }
+    memcpy(squares + first, sums, width * sizeof *sums);
+}
+
+static void squared_distances(const Distances *distances, double *squares, size_t count) {
+    const size_t wide = (size_t)4 * AMS_DOUBLE_LANES;
+    size_t first = 0;
+    for (; first + wide <= count; first += wide) {
+        distance_tile(distances, first, wide, squares);
+    }
+    for (; first < count; first += AMS_DOUBLE_LANES) {
+        distance_tile(distances, first, AMS_DOUBLE_LANES, squares);
+    }
+}
+
 static void matern(const double *squares, double *restrict value, double *restrict slope,
                    size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -352,6 +377,7 @@ const Kernels KERNELS = {
     .dot = dot,
     .add_squared_distances = add_squared_distances,
     .dot_squared_distances = dot_squared_distances,
+    .squared_distances = squared_distances,
     .matern = matern,
     .gaussian = gaussian,
     .product = product,

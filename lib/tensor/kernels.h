@@ -27,6 +27,13 @@ typedef struct {
     float *c;
 } Product;
 
+/* The sum over inputs of weight min((x - at)², cap), from one setting to many. */
+typedef struct {
+    size_t inputs, stride;
+    const double *x; /* inputs x stride */
+    const double *at, *caps, *weights;
+} Distances;
+
 typedef enum {
     ACTIVATION_RELU,
     ACTIVATION_TANH,
@@ -62,6 +69,8 @@ typedef struct {
     /* The sum of weights min((x - at)², cap). */
     double (*dot_squared_distances)(const double *weights, const double *x, double at, double cap,
                                     size_t count);
+    /* `count` is a multiple of AMS_DOUBLE_LANES. */
+    void (*squared_distances)(const Distances *distances, double *squares, size_t count);
     /* The Matérn 5/2 correlation at each squared distance, and -2 times its derivative. */
     void (*matern)(const double *squares, double *value, double *slope, size_t count);
     /* Replaces each squared distance x by exp(-rate x). */

@@ -45,6 +45,26 @@ START_TEST(sums_and_distances) {
 }
 END_TEST
 
+START_TEST(distances_over_several_inputs) {
+    enum { INPUTS = 3, PADDED = 88 };
+    Distances d = {INPUTS,
+                   PADDED + 1,
+                   some_doubles((size_t)INPUTS * (PADDED + 1), 1),
+                   some_doubles(INPUTS, 1),
+                   (double[]){INFINITY, 1, INFINITY},
+                   some_doubles(INPUTS, 1)};
+    double squares[PADDED];
+    ams_kernels_at((size_t)_i)->squared_distances(&d, squares, PADDED);
+    for (size_t i = 0; i < PADDED; i++) {
+        double sum = 0;
+        for (size_t j = 0; j < INPUTS; j++) {
+            sum += d.weights[j] * fmin(ams_square(d.x[j * d.stride + i] - d.at[j]), d.caps[j]);
+        }
+        NEAR(squares[i], sum, 1e-13);
+    }
+}
+END_TEST
+
 static double matern_at(double square) {
     double s = sqrt(5 * square);
     return (1 + s + s * s / 3) * exp(-s);
@@ -221,6 +241,7 @@ void add_tests(TCase *tests) {
         sets++;
     }
     tcase_add_loop_test(tests, sums_and_distances, 0, sets);
+    tcase_add_loop_test(tests, distances_over_several_inputs, 0, sets);
     tcase_add_loop_test(tests, matern_and_its_slope, 0, sets);
     tcase_add_loop_test(tests, products_and_transposes_of_every_shape, 0, sets);
     tcase_add_loop_test(tests, activations_and_their_slopes, 0, sets);

@@ -13,9 +13,17 @@ static const double SAME_LABEL = 0.5;
 ams_status ams_points_make(Arena *arena, const Shape *shape, const double *rows, size_t count,
                            Points *points) {
     size_t stride = ams_padded(count, AMS_DOUBLE_LANES) + AMS_DOUBLE_LANES;
-    *points = (Points){shape, count, stride, AMS_NEW(arena, shape->inputs * stride, double),
-                       AMS_NEW(arena, stride, double)};
+    *points = (Points){shape,
+                       count,
+                       stride,
+                       AMS_NEW(arena, shape->inputs * stride, double),
+                       AMS_NEW(arena, stride, double),
+                       AMS_NEW(arena, shape->inputs, double)};
     AMS_TRY(ams_arena_status(arena));
+    /* Indices of different labels are 1 or more apart, so capping their distance makes it 1. */
+    for (size_t j = 0; j < shape->inputs; j++) {
+        points->caps[j] = shape->label_counts[j] > 0 ? 1 : INFINITY;
+    }
     for (size_t i = 0; i < count; i++) {
         points->ones[i] = 1;
         for (size_t j = 0; j < shape->inputs; j++) {
@@ -31,10 +39,19 @@ ams_status ams_covariance_start(Arena *arena, const Points *points, bool additiv
                                additive,
                                hyper,
                                ams_kernels(),
+                               AMS_NEW(arena, points->shape->inputs, double),
                                AMS_NEW(arena, points->stride, double),
                                AMS_NEW(arena, points->stride, double),
                                AMS_NEW(arena, points->stride, double)};
-    return ams_arena_status(arena);
+    AMS_TRY(ams_arena_status(arena));
+    ams_covariance_refresh(covariance);
+    return AMS_OK;
+}
+
+void ams_covariance_refresh(const Covariance *covariance) {
+    for (size_t j = 0; j < covariance->points->shape->inputs; j++) {
+        covariance->inverse_squares[j] = 1 / ams_square(covariance->hyper[HYPER_LENGTHS + j]);
+    }
 }
 
 static size_t length_from(const Points *points, size_t first) {
@@ -49,23 +66,16 @@ static bool is_category(const Points *points, size_t j) {
     return points->shape->label_counts[j] > 0;
 }
 
-/* Indices of different labels are 1 or more apart, so capping their distance makes it 1. */
-static double cap_of(const Points *points, size_t j) {
-    return is_category(points, j) ? 1 : INFINITY;
-}
-
 void ams_covariance_joint(const Covariance *covariance, const double *at, size_t first, double *out,
                           double *slope) {
     const Points *points = covariance->points;
-    const double *lengths = covariance->hyper + HYPER_LENGTHS;
+
     double signal = covariance->hyper[HYPER_SIGNAL];
     size_t count = length_from(points, first);
-    memset(covariance->squares, 0, count * sizeof(double));
-    for (size_t j = 0; j < points->shape->inputs; j++) {
-        covariance->kernels->add_squared_distances(covariance->squares, input_of(points, j) + first,
-                                                   at[j], cap_of(points, j),
-                                                   1 / ams_square(lengths[j]), count);
-    }
+    Distances distances = {points->shape->inputs, points->stride,
+                           points->x + first,     at,
+                           points->caps,          covariance->inverse_squares};
+    covariance->kernels->squared_distances(&distances, covariance->squares, count);
     covariance->kernels->matern(covariance->squares, out, slope, count);
     for (size_t i = 0; i < count; i++) {
         out[i] = CONSTANT_VARIANCE + signal * out[i];
@@ -91,9 +101,8 @@ void ams_covariance_joint_gradient(const Covariance *covariance, const double *a
     weigh(slope, weights, count);
     for (size_t j = 0; j < points->shape->inputs; j++) {
         double sum = kernels->dot_squared_distances(slope, input_of(points, j) + first, at[j],
-                                                    cap_of(points, j), count);
-        gradient[HYPER_LENGTHS + j] +=
-            hyper[HYPER_SIGNAL] * sum / ams_square(hyper[HYPER_LENGTHS + j]);
+                                                    points->caps[j], count);
+        gradient[HYPER_LENGTHS + j] += hyper[HYPER_SIGNAL] * sum * covariance->inverse_squares[j];
     }
 }
 
@@ -104,7 +113,7 @@ static void correlate_single(const Covariance *covariance, size_t j, double valu
     size_t count = length_from(points, 0);
     memset(covariance->squares, 0, count * sizeof(double));
     covariance->kernels->add_squared_distances(covariance->squares, input_of(points, j), value,
-                                               cap_of(points, j), 1 / ams_square(length), count);
+                                               points->caps[j], 1 / ams_square(length), count);
     covariance->kernels->matern(covariance->squares, covariance->value, covariance->slope, count);
 }
 

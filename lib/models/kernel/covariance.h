@@ -16,6 +16,7 @@ typedef struct {
     size_t count, stride;
     double *x;    /* inputs x stride */
     double *ones; /* stride of them */
+    double *caps; /* on each input's squared distance */
 } Points;
 
 ams_status ams_points_make(Arena *arena, const Shape *shape, const double *rows, size_t count,
@@ -45,11 +46,15 @@ typedef struct {
     bool additive;
     const double *hyper;
     const Kernels *kernels;
+    double *inverse_squares;         /* of the lengths */
     double *squares, *value, *slope; /* working memory */
 } Covariance;
 
 ams_status ams_covariance_start(Arena *arena, const Points *points, bool additive,
                                 const double *hyper, Covariance *covariance);
+
+/* To be called after a change to the hyperparameters. */
+void ams_covariance_refresh(const Covariance *covariance);
 
 /* Every row below needs room for points->stride values, and may be filled past its end. */
 

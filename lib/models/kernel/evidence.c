@@ -154,6 +154,7 @@ double ams_evidence_loss(void *data, const double *logs, double *gradient) {
         loss += z * z / 2;
         gradient[k] = z / evidence->prior_sd[k];
     }
+    ams_covariance_refresh(&evidence->covariance);
     fill_matrix(evidence);
     if (!ams_cholesky(evidence->matrix, n)) {
         return INFINITY;
