@@ -44,8 +44,16 @@ ams_status ams_job_end(Job *job, ams_status status) {
     return status;
 }
 
+ams_status ams_job_check_count(Job *job, const char *argument, size_t count) {
+    if (count > AMS_MOST_ITEMS) {
+        return AMS_FAIL(job, AMS_ERROR_ARGUMENT,
+                        "the argument '%s' is %zu, but no array can be that long", argument, count);
+    }
+    return AMS_OK;
+}
+
 void ams_clear_outputs(void *outputs, size_t count) {
-    if (outputs) {
+    if (outputs && count <= AMS_MOST_ITEMS) {
         memset(outputs, 0, count * sizeof(void *));
     }
 }
@@ -85,6 +93,10 @@ void ams_job_stage(Job *job, const char *stage) {
         ams_job_step(job, 0, 1);
         call_back(job->ctx, 0);
     }
+}
+
+ams_status ams_job_poll(Job *job) {
+    return atomic_load(&job->ctx->cancelled) ? AMS_ERROR_CANCELLED : AMS_OK;
 }
 
 ams_status ams_job_progress(Job *job, double done) {

@@ -9,6 +9,7 @@
 
 #include <locale.h>
 #include <stdatomic.h>
+#include <stdint.h>
 
 #define AMS_TRY(call)                                                                              \
     do {                                                                                           \
@@ -55,6 +56,10 @@ ams_status ams_job_begin(Job *job, ams_context *ctx, const char *function, const
                          const void *const *required, size_t count);
 ams_status ams_job_end(Job *job, ams_status status);
 
+/* No array of numbers or pointers can be longer. A larger count was probably negative. */
+#define AMS_MOST_ITEMS ((size_t)PTRDIFF_MAX / sizeof(double))
+ams_status ams_job_check_count(Job *job, const char *argument, size_t count);
+
 /* Sets a public function's output pointer to NULL, if the caller gave one. */
 void ams_clear_output(void *output);
 void ams_clear_outputs(void *outputs, size_t count);
@@ -77,8 +82,6 @@ static inline void ams_job_step(Job *job, double from, double to) {
 ams_status ams_job_progress(Job *job, double done);
 
 /* Checks for cancelling alone. */
-static inline ams_status ams_job_poll(Job *job) {
-    return atomic_load(&job->ctx->cancelled) ? AMS_ERROR_CANCELLED : AMS_OK;
-}
+ams_status ams_job_poll(Job *job);
 
 #endif

@@ -1,8 +1,8 @@
 /* Results: named tables and warnings. A public action that returns one reads
  *
  *     ams_result *made = ams_result_create();
- *     return ams_result_deliver(&job, made ? act(&job, ..., made) : AMS_ERROR_MEMORY, made,
- * result);
+ *     ams_status status = made ? act(&job, ..., made) : AMS_ERROR_MEMORY;
+ *     return ams_result_deliver(&job, status, made, result);
  *
  * and act() fills tables without checking each step: delivery finds any failure. */
 #ifndef AMS_BASE_RESULT_H
