@@ -44,7 +44,6 @@ ams_status ams_report_charts(ams_context *ctx, const ams_result *result, ams_tab
 ams_status ams_text_write(ams_context *ctx, const char *text, const char *path) {
     Job job;
     AMS_TRY(AMS_BEGIN(&job, ctx, text, path));
-    Text bytes = {.arena = &job.scratch};
-    ams_text_append(&bytes, text, strlen(text));
+    Text bytes = {&job.scratch, (char *)text, .length = strlen(text)};
     return ams_job_end(&job, ams_file_write(&job, path, &bytes));
 }

@@ -53,6 +53,7 @@ typedef struct {
     size_t columns;
     Anova anova;
     Squares pure_error;
+    double **level_means;       /* for each factor */
     double *row, *work, *point; /* room for estimates */
 } Response;
 
@@ -105,12 +106,12 @@ Estimate ams_response_change(const Analysis *analysis, const Response *response,
 double ams_response_score(const Analysis *analysis, const Response *response, const double *point);
 /* Half the width of an interval; NaN without residual freedom. */
 double ams_response_margin(const Analysis *analysis, const Response *response, double variance);
-/* The plain average over the runs at one level. On a continuous axis it is the adjusted one. */
-double ams_level_mean(const Analysis *analysis, const Response *response, size_t axis,
-                      size_t level);
-/* The model's average over all the runs, had they been at this level. */
-double ams_level_adjusted(const Analysis *analysis, const Response *response, size_t axis,
-                          size_t level);
+/* The plain average over the runs at one level; NaN on a continuous axis. */
+double ams_level_plain(const Analysis *analysis, const Response *response, size_t axis,
+                       size_t level);
+/* Fills in `level_means`: the averages, cleared of other factors' effects as far as the data
+ * allows. In an orthogonal array they are the plain ones. */
+ams_status ams_response_tabulate(const Analysis *analysis, Response *response);
 
 /* best.c */
 ams_status ams_analysis_find_best(Analysis *analysis);
@@ -118,8 +119,13 @@ ams_status ams_analysis_find_best(Analysis *analysis);
 const char *ams_tied_levels(const Analysis *analysis, size_t factor);
 const char *ams_levels_within_noise(const Analysis *analysis, size_t factor);
 
-/* diagnose.c: sets `orthogonal`, and warns. */
-void ams_analysis_diagnose(Analysis *analysis);
+/* balance.c */
+bool ams_analysis_is_orthogonal(const Analysis *analysis);
+/* Warns if the runs look like an orthogonal array with a slip in it. */
+void ams_analysis_check_array(const Analysis *analysis);
+
+/* diagnose.c: the warnings. */
+void ams_analysis_diagnose(const Analysis *analysis);
 
 /* response_tables.c and anova_tables.c. Each adds one target's rows to a table. */
 typedef void (*RowWriter)(const Analysis *analysis, ams_table *table);
@@ -134,6 +140,10 @@ void ams_put_anova_mean(const Analysis *analysis, ams_table *table);
 void ams_put_anova_fit(const Analysis *analysis, ams_table *table);
 void ams_put_residuals_sn(const Analysis *analysis, ams_table *table);
 void ams_put_residuals_mean(const Analysis *analysis, ams_table *table);
+
+static inline const char *ams_factor_term_name(const Analysis *analysis, size_t factor) {
+    return analysis->terms->items[FIRST_FACTOR_TERM + factor].name;
+}
 
 static inline bool ams_has_response(const Response *response) {
     return response->runs.count > 0;

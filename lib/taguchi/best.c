@@ -1,6 +1,5 @@
 /* The best level of each factor. The search starts from the response table, and moves wherever the
- * model shows a gain: in an array that is not orthogonal, or one with interactions, a level's plain
- * average also carries the effects of other factors. */
+ * model shows a gain, since with interactions one factor's best level depends on another's. */
 #include "taguchi/analysis.h"
 
 #include <math.h>
@@ -27,15 +26,15 @@ static Judge judge_of(const Analysis *analysis) {
     return (Judge){analysis, response, by_sn ? 1 : analysis->sign, values.high - values.low};
 }
 
-static double plain_merit(const Judge *judge, size_t factor, size_t level) {
-    return judge->sign * ams_level_mean(judge->analysis, judge->response, factor, level);
+static double table_merit(const Judge *judge, size_t factor, size_t level) {
+    return judge->sign * judge->response->level_means[factor][level];
 }
 
-static size_t best_plain_level(const Judge *judge, size_t factor) {
+static size_t best_table_level(const Judge *judge, size_t factor) {
     size_t best = 0;
     double highest = -INFINITY;
     for (size_t level = 0; level < judge->analysis->axes[factor].count; level++) {
-        double merit = plain_merit(judge, factor, level);
+        double merit = table_merit(judge, factor, level);
         if (merit > highest + ROUNDING * judge->range) {
             highest = merit;
             best = level;
@@ -96,7 +95,7 @@ static bool improve(const Judge *judge, const Selection *linked, double *trial, 
 ams_status ams_analysis_find_best(Analysis *analysis) {
     Arena *scratch = &analysis->job->scratch;
     Judge judge = judge_of(analysis);
-    if (judge.sign == 0) {
+    if (judge.sign == 0 || judge.range == 0) {
         return AMS_OK;
     }
     Selection linked = {AMS_NEW(scratch, analysis->factors, size_t), 0};
@@ -104,7 +103,7 @@ ams_status ams_analysis_find_best(Analysis *analysis) {
     analysis->best = AMS_NEW(scratch, analysis->width, double);
     AMS_TRY(ams_arena_status(scratch));
     for (size_t j = 0; j < analysis->factors; j++) {
-        analysis->best[j] = (double)best_plain_level(&judge, j);
+        analysis->best[j] = (double)best_table_level(&judge, j);
     }
     analysis->best[analysis->factors] = NAN;
     for (size_t j = 0, settled = 0; settled < analysis->factors; j = (j + 1) % analysis->factors) {
@@ -126,8 +125,8 @@ static Estimate loss_at(const Judge *judge, size_t factor, size_t level) {
     if (change.variance > 0) {
         return (Estimate){judge->sign * change.value, change.variance};
     }
-    double at_best = plain_merit(judge, factor, (size_t)analysis->best[factor]);
-    return (Estimate){at_best - plain_merit(judge, factor, level), NAN};
+    double at_best = table_merit(judge, factor, (size_t)analysis->best[factor]);
+    return (Estimate){at_best - table_merit(judge, factor, level), NAN};
 }
 
 static const char *levels_near_best(const Analysis *analysis, size_t factor, bool by_noise) {

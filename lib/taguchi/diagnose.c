@@ -2,74 +2,20 @@
  * targets give it once. */
 #include "taguchi/analysis.h"
 
-#include "stats/crosstab.h"
-
 #include <math.h>
 
-static const char *axis_name(const Analysis *analysis, size_t axis) {
-    return analysis->terms->items[axis < analysis->factors ? FIRST_FACTOR_TERM + axis : BLOCK_TERM]
-        .name;
-}
-
-static bool has_levels(const Analysis *analysis, const Observations *observed, size_t axis) {
-    return !analysis->axes[axis].continuous && !isnan(observed->points[axis]);
-}
-
-static LevelColumn column_of(const Analysis *analysis, const Observations *observed, size_t axis) {
-    return (LevelColumn){observed->points + axis, analysis->width, analysis->axes[axis].count};
-}
-
-/* "a and b" for the pair of axes that is furthest from orthogonal, or NULL if none is. */
-static const char *least_orthogonal_pair(const Analysis *analysis, const Observations *observed) {
-    Arena *scratch = &analysis->job->scratch;
-    const char *pair = NULL;
-    double worst = 0;
-    for (size_t a = 0; a < analysis->width; a++) {
-        for (size_t b = a + 1; has_levels(analysis, observed, a) && b < analysis->width; b++) {
-            if (!has_levels(analysis, observed, b)) {
-                continue;
-            }
-            Crosstab counts = ams_crosstab(scratch, column_of(analysis, observed, a),
-                                           column_of(analysis, observed, b), observed->count);
-            if (!counts.orthogonal && counts.cramers_v > worst) {
-                worst = counts.cramers_v;
-                pair = ams_format(scratch, "%s and %s", axis_name(analysis, a),
-                                  axis_name(analysis, b));
-            }
-        }
-    }
-    return pair;
-}
-
-static void check_orthogonality(Analysis *analysis) {
-    const char *in_runs = least_orthogonal_pair(analysis, &analysis->mean.runs);
-    const char *in_specimens = least_orthogonal_pair(analysis, &analysis->specimens);
-    bool in_sn =
-        ams_has_response(&analysis->sn) && least_orthogonal_pair(analysis, &analysis->sn.runs);
-    analysis->orthogonal = !in_runs && !in_specimens && !in_sn;
-    if (in_runs && in_specimens) {
-        ams_warn(analysis->warnings, "not_orthogonal",
-                 "the array is not orthogonal: the levels of %s do not meet equally often. If it "
-                 "should be, look for a mistyped or missing run. Tests and best levels allow for "
-                 "it, as do the adj_ columns; plain averages mix the factors' effects",
-                 in_runs);
-    } else if (in_runs || in_specimens) {
-        ams_warn(analysis->warnings, "unequal_replicates",
-                 "the settings differ in their number of specimens or in their blocks, so the %s "
-                 "are not orthogonal. Tests and best levels allow for it, as do the adj_ columns",
-                 in_runs ? "runs" : "specimens");
-    }
-}
-
-static void warn_of_continuous_factors(Analysis *analysis) {
+static void warn_of_continuous_factors(const Analysis *analysis) {
+    Text names = {.arena = &analysis->job->scratch};
     for (size_t j = 0; j < analysis->factors; j++) {
         if (analysis->axes[j].continuous) {
-            analysis->orthogonal = false;
-            ams_warn(analysis->warnings, "continuous_factor",
-                     "%s has too many values to serve as levels, so it is fitted as a straight "
-                     "line and shown at its two ends; a fitted model can follow a curve",
-                     axis_name(analysis, j));
+            ams_text_add_item(&names, ", ", "%s", ams_factor_term_name(analysis, j));
         }
+    }
+    if (names.length > 0) {
+        ams_warn(analysis->warnings, "continuous_factor",
+                 "a factor with too many values to serve as levels (%s) is fitted as a straight "
+                 "line and shown at its two ends; a fitted model can follow a curve",
+                 ams_text_string(&names));
     }
 }
 
@@ -141,18 +87,27 @@ static void check_response(const Analysis *analysis, const Response *response) {
 }
 
 static void warn_of_ties(const Analysis *analysis) {
+    Text ties = {.arena = &analysis->job->scratch};
     for (size_t j = 0; j < analysis->factors; j++) {
         const char *tied = ams_tied_levels(analysis, j);
         if (*tied) {
-            ams_warn(analysis->warnings, "tied_levels", "for '%s', %s = %s ties with %s",
-                     analysis->target, axis_name(analysis, j),
-                     ams_level_text(analysis, j, (size_t)analysis->best[j]), tied);
+            ams_text_add_item(&ties, "; ", "%s = %s ties with %s",
+                              ams_factor_term_name(analysis, j),
+                              ams_level_text(analysis, j, (size_t)analysis->best[j]), tied);
         }
+    }
+    if (ties.length > 0) {
+        ams_warn(analysis->warnings, "tied_levels", "for '%s', %s", analysis->target,
+                 ams_text_string(&ties));
     }
 }
 
-void ams_analysis_diagnose(Analysis *analysis) {
-    check_orthogonality(analysis);
+void ams_analysis_diagnose(const Analysis *analysis) {
+    Moments values = ams_moments_of(analysis->specimens.y, analysis->specimens.count, 1);
+    if (values.low == values.high) {
+        return; /* the dataset's own warning says all that there is to say */
+    }
+    ams_analysis_check_array(analysis);
     warn_of_continuous_factors(analysis);
     if (ams_has_response(&analysis->sn)) {
         check_response(analysis, &analysis->sn);

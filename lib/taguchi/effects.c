@@ -22,21 +22,27 @@ static double contrast(const Axis *axis, double level, size_t column) {
     return (level == (double)column) - (level == (double)(axis->count - 1));
 }
 
-/* Adds `weight` times a point's row of the model matrix to `row`. */
+/* Adds `weight` times a point's part of the model matrix, for one term, to `row`. */
+static void add_term(const Analysis *analysis, const Response *response, size_t t,
+                     const double *point, double weight, double *row) {
+    const Term *term = &analysis->terms->items[t];
+    for (size_t column = 0; column < response->terms[t].count; column++) {
+        double product = weight;
+        for (size_t k = 0, rest = column; k < term->axis_count; k++) {
+            const Axis *axis = &analysis->axes[term->axes[k]];
+            product *= contrast(axis, point[term->axes[k]], rest % (axis->count - 1));
+            rest /= axis->count - 1;
+        }
+        row[response->terms[t].first + column] += product;
+    }
+}
+
+/* The same for the mean and every term. */
 static void add_row(const Analysis *analysis, const Response *response, const double *point,
                     double weight, double *row) {
     row[0] += weight;
     for (size_t t = 0; t < analysis->terms->count; t++) {
-        const Term *term = &analysis->terms->items[t];
-        for (size_t column = 0; column < response->terms[t].count; column++) {
-            double product = weight;
-            for (size_t k = 0, rest = column; k < term->axis_count; k++) {
-                const Axis *axis = &analysis->axes[term->axes[k]];
-                product *= contrast(axis, point[term->axes[k]], rest % (axis->count - 1));
-                rest /= axis->count - 1;
-            }
-            row[response->terms[t].first + column] += product;
-        }
+        add_term(analysis, response, t, point, weight, row);
     }
 }
 
@@ -209,32 +215,88 @@ double ams_response_margin(const Analysis *analysis, const Response *response, d
            sqrt(variance * ams_mean_square(error));
 }
 
-double ams_level_adjusted(const Analysis *analysis, const Response *response, size_t axis,
-                          size_t level) {
-    const Observations *runs = &response->runs;
-    if (response->pooled[FIRST_FACTOR_TERM + axis]) {
-        return NAN;
-    }
-    clear_row(response);
-    for (size_t i = 0; i < runs->count; i++) {
-        memcpy(response->point, runs->points + i * analysis->width,
-               analysis->width * sizeof *response->point);
-        response->point[axis] = (double)level;
-        add_row(analysis, response, response->point, 1 / (double)runs->count, response->row);
-    }
-    return estimate_row(response, response->anova.offset).value;
-}
-
-double ams_level_mean(const Analysis *analysis, const Response *response, size_t axis,
-                      size_t level) {
-    if (analysis->axes[axis].continuous) {
-        return ams_level_adjusted(analysis, response, axis, level);
-    }
+double ams_level_plain(const Analysis *analysis, const Response *response, size_t axis,
+                       size_t level) {
     Moments at_level = {0};
-    for (size_t i = 0; i < response->runs.count; i++) {
+    for (size_t i = 0; !analysis->axes[axis].continuous && i < response->runs.count; i++) {
         if (response->runs.points[i * analysis->width + axis] == (double)level) {
             ams_moments_add(&at_level, response->runs.y[i]);
         }
     }
     return ams_moments_mean(&at_level);
+}
+
+/* The model's average over all the runs, had they been at this level. `typical` is their average
+ * row of the model matrix, of which only the axis's own terms change. */
+static double adjusted_mean(const Analysis *analysis, const Response *response,
+                            const double *typical, size_t axis, size_t level) {
+    const Observations *runs = &response->runs;
+    memcpy(response->row, typical, response->columns * sizeof *typical);
+    for (size_t t = 0; t < analysis->terms->count; t++) {
+        const Term *term = &analysis->terms->items[t];
+        if (!ams_term_has(term, axis)) {
+            continue;
+        }
+        memset(response->row + response->terms[t].first, 0,
+               response->terms[t].count * sizeof *typical);
+        size_t count = term->axis_count > 1 ? runs->count : 1;
+        for (size_t i = 0; i < count; i++) {
+            memcpy(response->point, runs->points + i * analysis->width,
+                   analysis->width * sizeof *response->point);
+            response->point[axis] = (double)level;
+            add_term(analysis, response, t, response->point, 1 / (double)count, response->row);
+        }
+    }
+    return estimate_row(response, response->anova.offset).value;
+}
+
+/* A pooled factor's effect is in what the model leaves of the runs at each level. */
+static double left_at_level(const Analysis *analysis, const Response *response, size_t axis,
+                            size_t level) {
+    Moments left = {0};
+    for (size_t i = 0; i < response->runs.count; i++) {
+        const double *point = response->runs.points + i * analysis->width;
+        if (point[axis] == (double)level) {
+            double fitted = response->anova.offset + ams_response_score(analysis, response, point);
+            ams_moments_add(&left, response->runs.y[i] - fitted);
+        }
+    }
+    return left.mean;
+}
+
+static double level_mean(const Analysis *analysis, const Response *response, const double *typical,
+                         size_t axis, size_t level) {
+    size_t term = FIRST_FACTOR_TERM + axis;
+    if (analysis->axes[axis].continuous) {
+        return adjusted_mean(analysis, response, typical, axis, level);
+    }
+    if (analysis->orthogonal || ams_is_aliased(&response->terms[term])) {
+        return ams_level_plain(analysis, response, axis, level);
+    }
+    double adjusted = adjusted_mean(analysis, response, typical, axis, level);
+    if (isnan(adjusted)) {
+        return ams_level_plain(analysis, response, axis, level);
+    }
+    return adjusted + (response->pooled[term] ? left_at_level(analysis, response, axis, level) : 0);
+}
+
+ams_status ams_response_tabulate(const Analysis *analysis, Response *response) {
+    Arena *scratch = &analysis->job->scratch;
+    const Observations *runs = &response->runs;
+    double *typical = AMS_NEW(scratch, response->columns, double);
+    response->level_means = AMS_NEW(scratch, analysis->factors, double *);
+    AMS_TRY(ams_arena_status(scratch));
+    for (size_t i = 0; i < runs->count; i++) {
+        add_row(analysis, response, runs->points + i * analysis->width, 1 / (double)runs->count,
+                typical);
+    }
+    for (size_t j = 0; j < analysis->factors; j++) {
+        response->level_means[j] = AMS_NEW(scratch, analysis->axes[j].count, double);
+        AMS_TRY(ams_arena_status(scratch));
+        for (size_t level = 0; level < analysis->axes[j].count; level++) {
+            AMS_TRY(ams_job_poll(analysis->job));
+            response->level_means[j][level] = level_mean(analysis, response, typical, j, level);
+        }
+    }
+    return AMS_OK;
 }

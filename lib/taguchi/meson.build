@@ -1,5 +1,6 @@
 library_sources += files(
   'anova_tables.c',
+  'balance.c',
   'best.c',
   'diagnose.c',
   'effects.c',

@@ -3,13 +3,14 @@
 
 #include <math.h>
 
-/* Adjusted averages are shown only where they could differ from the plain ones. */
-static double average_of(const Analysis *analysis, const Response *response, bool adjusted,
+/* Plain averages are shown apart only where they could differ. */
+static double average_of(const Analysis *analysis, const Response *response, bool plain,
                          size_t factor, size_t level) {
-    if (!ams_has_response(response) || (adjusted && analysis->orthogonal)) {
+    if (!ams_has_response(response) || (plain && analysis->orthogonal)) {
         return NAN;
     }
-    return (adjusted ? ams_level_adjusted : ams_level_mean)(analysis, response, factor, level);
+    return plain ? ams_level_plain(analysis, response, factor, level)
+                 : response->level_means[factor][level];
 }
 
 static void put_level(const Analysis *analysis, size_t j, size_t level, ams_table *table) {
@@ -26,12 +27,12 @@ static void put_best_level(const Analysis *analysis, size_t j, ams_table *table)
 }
 
 /* For each factor, its highest average less its lowest. */
-static double *find_deltas(const Analysis *analysis, const Response *response, bool adjusted) {
+static double *find_deltas(const Analysis *analysis, const Response *response, bool plain) {
     double *deltas = AMS_NEW(&analysis->job->scratch, analysis->factors, double);
     for (size_t j = 0; deltas && j < analysis->factors; j++) {
         Moments averages = {0};
         for (size_t level = 0; level < analysis->axes[j].count; level++) {
-            ams_moments_add(&averages, average_of(analysis, response, adjusted, j, level));
+            ams_moments_add(&averages, average_of(analysis, response, plain, j, level));
         }
         deltas[j] = averages.count > 0 ? averages.high - averages.low : NAN;
     }
@@ -52,8 +53,8 @@ static void put_delta(const double *deltas, size_t count, size_t j, ams_table *t
 void ams_put_ranks(const Analysis *analysis, ams_table *table) {
     const double *sn = find_deltas(analysis, &analysis->sn, false);
     const double *mean = find_deltas(analysis, &analysis->mean, false);
-    const double *adjusted_sn = find_deltas(analysis, &analysis->sn, true);
-    const double *adjusted_mean = find_deltas(analysis, &analysis->mean, true);
+    const double *plain_sn = find_deltas(analysis, &analysis->sn, true);
+    const double *plain_mean = find_deltas(analysis, &analysis->mean, true);
     for (size_t j = 0; j < analysis->factors && !analysis->job->scratch.failed; j++) {
         ams_table_put_text(table, analysis->target);
         ams_table_put_text(table, analysis->dataset->space.factors[j].name);
@@ -61,9 +62,9 @@ void ams_put_ranks(const Analysis *analysis, ams_table *table) {
         put_best_level(analysis, j, table);
         ams_table_put_text(table, ams_tied_levels(analysis, j));
         put_delta(mean, analysis->factors, j, table);
-        put_delta(adjusted_sn, analysis->factors, j, table);
-        put_delta(adjusted_mean, analysis->factors, j, table);
         ams_table_put_text(table, ams_levels_within_noise(analysis, j));
+        put_delta(plain_sn, analysis->factors, j, table);
+        put_delta(plain_mean, analysis->factors, j, table);
     }
 }
 
@@ -125,8 +126,8 @@ static void put_interaction(const Analysis *analysis, const Term *term, ams_tabl
     const Observations *runs = &analysis->mean.runs;
     Ranked *order = AMS_NEW(scratch, runs->count, Ranked);
     Groups cells;
-    if (ams_group_rows(scratch, runs->points, runs->count, analysis->width, term->axes,
-                       term->axis_count, &cells) != AMS_OK) {
+    if (!order || ams_group_rows(scratch, runs->points, runs->count, analysis->width, term->axes,
+                                 term->axis_count, &cells) != AMS_OK) {
         return;
     }
     for (size_t cell = 0; cell < cells.count; cell++) {

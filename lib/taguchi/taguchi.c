@@ -34,11 +34,12 @@ typedef struct {
 
 static const TableSpec TABLES[] = {
     {"ranks", SHOW_TABLE, false, ams_put_ranks,
-     "factor delta_sn rank_sn best_level ties delta_mean rank_mean adj_delta_sn adj_rank_sn "
-     "adj_delta_mean adj_rank_mean within_noise",
+     "factor delta_sn rank_sn best_level ties delta_mean rank_mean within_noise plain_delta_sn "
+     "plain_rank_sn plain_delta_mean plain_rank_mean",
      "how far each factor moves the S/N ratio (dB) and the mean"},
-    {"responses", SHOW_TABLE, false, ams_put_responses, "factor level runs sn mean adj_sn adj_mean",
-     "the average over the runs at each level"},
+    {"responses", SHOW_TABLE, false, ams_put_responses,
+     "factor level runs sn mean plain_sn plain_mean",
+     "the average at each level, with the other factors held even"},
     {"best", SHOW_TABLE, true, ams_put_best,
      "mean mean_lo mean_hi mean_next_lo mean_next_hi sn sn_lo sn_hi sn_next_lo sn_next_hi "
      "specimens ratio",
@@ -130,6 +131,11 @@ static ams_status analyse(const Request *request, size_t target, Analysis *analy
         AMS_TRY(analyse_sn(request, analysis));
     }
     AMS_TRY(ams_response_fit(analysis, &analysis->mean));
+    analysis->orthogonal = ams_analysis_is_orthogonal(analysis);
+    if (ams_has_response(&analysis->sn)) {
+        AMS_TRY(ams_response_tabulate(analysis, &analysis->sn));
+    }
+    AMS_TRY(ams_response_tabulate(analysis, &analysis->mean));
     AMS_TRY(ams_analysis_find_best(analysis));
     if (request->is_extra && request->dataset->dependences.count > 0) {
         ams_warn(analysis->warnings, "aliased_terms",
@@ -162,6 +168,7 @@ static ams_status report_target(Job *job, const Request *request, size_t target,
     }
     for (size_t i = 0; status == AMS_OK && i < AMS_LENGTH(TABLES); i++) {
         TABLES[i].put_rows(&analysis, tables[i]);
+        status = ams_job_poll(job);
     }
     return status;
 }
@@ -177,6 +184,7 @@ static ams_status report(Job *job, Request *request, ams_result *result) {
         AMS_TRY(report_target(job, request, target, tables, &result->warnings));
         ams_arena_rewind(&job->scratch, mark);
     }
+    AMS_TRY(ams_result_status(result));
     for (size_t i = 0; !request->is_extra && i < AMS_LENGTH(TABLES); i++) {
         if (ams_table_rows(tables[i]) > 0) {
             ams_result_entry(result, TABLES[i].name)->showing = TABLES[i].showing;

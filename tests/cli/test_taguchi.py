@@ -174,8 +174,48 @@ def test_the_best_level_is_not_misled_by_unbalanced_data(ams):
     write("a,b,y", [(a, b, 10 + 5 * a - b + noise) for a, b in cells for noise in (-0.1, 0.1)])
     row = table(ams, "ranks", *AB, key="factor")["b"]
     assert row["best_level"] == "0"
-    assert numbers([row], "delta_mean") + numbers([row], "adj_delta_mean") == approx([9, 1])
-    assert "not_orthogonal" in codes(ams, *AB)
+    assert numbers([row], "delta_mean") + numbers([row], "plain_delta_mean") == approx([1, 9])
+    pooled = table(ams, "ranks", *AB, "--pool", "b", key="factor")["b"]
+    assert float(pooled["delta_mean"]) < 1
+
+
+@pytest.mark.parametrize("runs", [12, 16, 20, 24, 25, 30, 40])
+def test_a_hypercube_gives_the_true_effects_without_a_warning(ams, runs):
+    pathlib.Path("space.csv").write_text("a,b,c,d\n0,0,0,0\n1,1,1,1\n2,2,2,\n3,3,,\n")
+    design = ams.rows("design", "space.csv", "--runs", runs)
+    settings = np.array([numbers(design, name) for name in "abcd"]).T
+    y = 50 + settings @ [8, 0.5, 1, 3] + np.random.default_rng(0).normal(0, 1e-4, runs)
+    write("a,b,c,d,y", np.c_[settings, y])
+    words = ("--factors", "a:d", "--targets", "y")
+    ranks = table(ams, "ranks", *words, key="factor").values()
+    assert numbers(ranks, "delta_mean") == approx([24, 1.5, 2, 3], abs=0.01)
+    assert numbers(ranks, "rank_mean") == [1, 4, 3, 2]
+    assert codes(ams, *words) == set()
+    assert "orthogonal" not in ams("study", "data.csv", *words, "--kind", "ridge").stderr
+
+
+@pytest.mark.parametrize("runs, phrase", [
+    (L9[1:], "one more would make them so"),
+    ([(0, 0, 1, 0), *L9[1:]], "would be without c"),
+    ([(0, 0, 7, 0), *L9[1:]], "would be without c"),
+])
+def test_a_slip_in_an_array_is_pointed_out(ams, runs, phrase):
+    write("a,b,c,d,y", [(*run, 10 + i * i % 7) for i, run in enumerate(runs)])
+    assert phrase in ams("taguchi", "data.csv", "--factors", "a:c", "--targets", "y").stderr
+
+
+def test_a_lost_specimen_needs_no_warning(ams, replicated):
+    lines = pathlib.Path("data.csv").read_text().splitlines()
+    pathlib.Path("data.csv").write_text("\n".join(lines[:-1]))
+    assert codes(ams, "--factors", "a:c", "--targets", "y") <= {"lack_of_fit"}
+
+
+def test_a_constant_target_has_one_warning_and_no_best_level(ams):
+    write("a,b,c,d,y", [(*run, 5) for run in L9])
+    words = ("--factors", "a:c", "--targets", "y")
+    assert ams("taguchi", "data.csv", *words).stderr.count("warning:") == 1
+    assert codes(ams, *words) == {"constant_target"}
+    assert [row["best_level"] for row in ams.rows("taguchi", "data.csv", *words)] == [""] * 3
 
 
 def test_an_interaction_moves_the_best_levels_and_shows_as_lack_of_fit(ams):

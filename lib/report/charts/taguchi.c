@@ -19,10 +19,11 @@ static double grand_mean(Rows levels, const char *column) {
     return runs > 0 ? sum / runs : NAN;
 }
 
-/* In an unbalanced array the plain averages mislead, so the adjusted ones go beside them. */
 static void draw_levels(Figure *figure, Rows rows, const char *column, const char *title) {
-    const char *adjusted = ams_format(figure->arena, "adj_%s", column);
-    if (!ams_rows_have(rows, column) && !ams_rows_have(rows, adjusted)) {
+    const char *plain = ams_format(figure->arena, "plain_%s", column);
+    const char *name =
+        ams_rows_have(rows, plain) ? "adjusted for the other factors" : "average at the level";
+    if (!ams_rows_have(rows, column)) {
         return;
     }
     RowGroups factors = ams_rows_split(rows, "factor");
@@ -32,12 +33,11 @@ static void draw_levels(Figure *figure, Rows rows, const char *column, const cha
         Panel *panel = ams_figure_panel(
             figure, NULL, ams_axis_of_values(levels, "level", levels.key), (Axis){.title = title});
         ams_plot_rule(panel, "overall average", NAN, mean);
-        ams_plot_profile(panel, (Style){MARK_LINE, COLOUR_BLUE, .name = "average at the level"},
-                         levels, "level", column);
-        if (ams_rows_have(levels, adjusted)) {
-            ams_plot_profile(panel,
-                             (Style){MARK_LINE, COLOUR_RED, "adjusted for the other factors", true},
-                             levels, "level", adjusted);
+        ams_plot_profile(panel, (Style){MARK_LINE, COLOUR_BLUE, .name = name}, levels, "level",
+                         column);
+        if (ams_rows_have(levels, plain)) {
+            ams_plot_profile(panel, (Style){MARK_LINE, COLOUR_GREY, "plain average", true}, levels,
+                             "level", plain);
         }
     }
 }
