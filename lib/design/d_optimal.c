@@ -80,6 +80,7 @@ static ams_status invert_afresh(Job *job, Exchange *state) {
         matrix[cell] = cell % (size + 1) == 0 ? RIDGE : 0;
     }
     for (size_t i = 0; i < state->problem->count; i++) {
+        AMS_TRY(ams_job_poll(job));
         ams_features_of(features, state->settings + i * width_of(state), state->row);
         add_outer_product(matrix, state->row, size, 1);
     }

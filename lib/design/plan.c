@@ -153,15 +153,18 @@ ams_status ams_plan_list_levels(Plan *plan, size_t most, size_t preset) {
         bool has_too_many = given ? factor->type != FACTOR_CATEGORY && factor->level_count > wanted
                                   : factor->type == FACTOR_STEPPED && factor->level_count > most;
         if (factor->type == FACTOR_RANGE || has_too_many) {
+            if (factor->type != FACTOR_RANGE) { /* a range has no levels to lose */
+                ams_text_add_item(&thinned, ", ", "%s", factor->name);
+            }
             AMS_TRY(thin_factor(plan, wanted, factor));
-            ams_text_add_item(&thinned, ", ", "%s", factor->name);
         }
     }
     if (!given && thinned.length > 0) {
-        ams_warn(plan->warnings, "levels_chosen",
-                 "took %zu evenly spaced levels of %s; for others, list them in the space or set "
-                 "option 'levels'",
-                 wanted, thinned.data);
+        ams_warn(
+            plan->warnings, "levels_chosen",
+            "took only %zu evenly spaced levels of %s; for others, list them in the space or set "
+            "option 'levels'",
+            wanted, thinned.data);
     }
     return AMS_OK;
 }
@@ -225,6 +228,7 @@ ams_status ams_plan_drop_printed(Plan *plan) {
     size_t kept = 0;
     for (size_t i = 0; i < plan->run_count; i++) {
         const double *run = plan->runs + i * width;
+        AMS_TRY(ams_job_poll(plan->job));
         if (!ams_is_among(run, plan->existing, plan->existing_count, width)) {
             memmove(plan->runs + kept++ * width, run, width * sizeof *run);
         }

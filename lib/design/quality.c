@@ -74,10 +74,10 @@ static double put_counts(const Review *review, size_t j, ams_table *table) {
     for (size_t i = 0; i < review->rows; i++) {
         counts[(size_t)column.levels[i * column.stride]]++;
     }
-    for (size_t class = 0; class < column.count; class ++) {
+    for (size_t k = 0; k < column.count; k++) {
         ams_table_put_text(table, factor->name);
-        put_class(review, factor, class, table);
-        ams_table_put_number(table, counts[class]);
+        put_class(review, factor, k, table);
+        ams_table_put_number(table, counts[k]);
         ams_table_put_number(table, (double)review->rows / (double)column.count);
     }
     Moments span = ams_moments_of(counts, column.count, 1);

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "design/scale.h"
+#include "stats/basis.h"
 #include "stats/moments.h"
 
 #include <math.h>
@@ -107,23 +108,15 @@ static void make_symmetric(Graph *graph) {
     }
 }
 
-static double dot(const double *a, const double *b, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += a[i] * b[i];
-    }
-    return sum;
-}
-
 static void orthonormalise(double *vectors, size_t count) {
     for (double *vector = vectors; vector <= vectors + DIMENSIONS * count; vector += count) {
         for (const double *earlier = vectors; earlier < vector; earlier += count) {
-            double overlap = dot(vector, earlier, count);
+            double overlap = ams_inner_product(vector, earlier, count);
             for (size_t i = 0; i < count; i++) {
                 vector[i] -= overlap * earlier[i];
             }
         }
-        double length = sqrt(dot(vector, vector, count));
+        double length = ams_vector_length(vector, count);
         for (size_t i = 0; i < count; i++) {
             vector[i] = length > 1e-12 ? vector[i] / length : 0;
         }

@@ -19,9 +19,9 @@ struct Balance {
     BalanceWeights weights;
     size_t width;
     double *position;    /* rows x width */
-    size_t *class;       /* rows x width; the classes of all the factors are numbered together */
+    size_t *classes;     /* rows x width; the classes of all the factors are numbered together */
     size_t *first_class; /* of each factor */
-    size_t classes;
+    size_t class_count;
     int *meetings;   /* classes x classes */
     bool has_levels; /* else the meetings do not count */
     Sums *sums;
@@ -43,13 +43,13 @@ static double correlation(const Balance *balance, double product, const Sums *a,
 /* Adds (or with a sign of -1, takes away) what one cell gives to the pairs of its factor. */
 static void count_cell(Balance *balance, size_t row, size_t j, int sign) {
     const double *position = balance->position + row * balance->width;
-    const size_t *class = balance->class + row * balance->width;
+    const size_t *classes = balance->classes + row * balance->width;
     for (size_t k = 0; k < balance->width; k++) {
         if (k != j) {
             balance->products[j * balance->width + k] += sign * position[j] * position[k];
             balance->products[k * balance->width + j] += sign * position[j] * position[k];
-            balance->meetings[class[j] * balance -> classes + class[k]] += sign;
-            balance->meetings[class[k] * balance -> classes + class[j]] += sign;
+            balance->meetings[classes[j] * balance->class_count + classes[k]] += sign;
+            balance->meetings[classes[k] * balance->class_count + classes[j]] += sign;
         }
     }
     const Sums *sums = &balance->sums[j];
@@ -76,20 +76,20 @@ static size_t class_of(const Balance *balance, size_t j, double value) {
 static void place_cell(Balance *balance, size_t row, size_t j, double value) {
     const Factor *factor = &balance->layout->space->factors[j];
     balance->position[row * balance->width + j] = ams_factor_position(factor, value);
-    balance->class[row * balance->width + j] = class_of(balance, j, value);
+    balance->classes[row * balance->width + j] = class_of(balance, j, value);
 }
 
 static void count_row(Balance *balance, size_t row) {
     size_t width = balance->width;
     const double *position = balance->position + row * width;
-    const size_t *class = balance->class + row * width;
+    const size_t *classes = balance->classes + row * width;
     for (size_t j = 0; j < width; j++) {
         place_cell(balance, row, j, balance->layout->settings[row * width + j]);
     }
     for (size_t j = 0; j < width; j++) {
         for (size_t k = 0; k < width; k++) {
             balance->products[j * width + k] += position[j] * position[k];
-            balance->meetings[class[j] * balance -> classes + class[k]]++;
+            balance->meetings[classes[j] * balance->class_count + classes[k]]++;
         }
         balance->sums[j] = make_sums(balance, balance->sums[j].sum + position[j],
                                      balance->products[j * width + j]);
@@ -103,8 +103,8 @@ static void choose_pairs(Balance *balance) {
     bool has_thirds = false;
     for (size_t j = 0; j < balance->width; j++) {
         has_thirds = has_thirds || is_thin(balance->layout, j);
-        balance->first_class[j] = balance->classes;
-        balance->classes += is_thin(balance->layout, j) ? THIRDS : ams_class_count(&factors[j]);
+        balance->first_class[j] = balance->class_count;
+        balance->class_count += is_thin(balance->layout, j) ? THIRDS : ams_class_count(&factors[j]);
         balance->has_levels = balance->has_levels || ams_classes_are_levels(&factors[j]);
     }
     balance->weights.pairs *= has_thirds ? 2 : 1; /* an empty pair of thirds is a wide hole */
@@ -117,16 +117,15 @@ Balance *ams_balance_new(Arena *arena, const Layout *layout, BalanceWeights weig
                     weights,
                     width,
                     .position = AMS_NEW(arena, layout->count * width, double),
-                    .class = AMS_NEW(arena, layout->count * width, size_t),
+                    .classes = AMS_NEW(arena, layout->count * width, size_t),
                     .first_class = AMS_NEW(arena, width, size_t),
-
                     .sums = AMS_NEW(arena, width, Sums),
                     .products = AMS_NEW(arena, width * width, double)};
     if (arena->failed) {
         return NULL;
     }
     choose_pairs(&made);
-    made.meetings = AMS_NEW(arena, made.classes * made.classes, int);
+    made.meetings = AMS_NEW(arena, made.class_count * made.class_count, int);
     for (size_t row = 0; made.meetings && row < layout->count; row++) {
         count_row(&made, row);
     }
@@ -143,9 +142,9 @@ double ams_balance_cost(const Balance *balance) {
                                 &balance->sums[k]);
             /* A count's square is that count, added up over the rows that it counts. */
             for (size_t row = 0; balance->has_levels && row < balance->layout->count; row++) {
-                const size_t *class = balance->class + row * width;
+                const size_t *classes = balance->classes + row * width;
                 cost += balance->weights.pairs *
-                        balance->meetings[class[j] * balance -> classes + class[k]];
+                        balance->meetings[classes[j] * balance->class_count + classes[k]];
             }
         }
     }
@@ -177,11 +176,11 @@ static double correlation_change(const Balance *balance, const Move *move) {
 static int squares_change(const Balance *balance, const Move *move) {
     size_t width = balance->width;
     size_t j = move->factor;
-    const size_t *first = balance->class + move->first * width;
-    const size_t *second = balance->class + move->second * width;
-    size_t class = move->is_swap ? second[j] : class_of(balance, j, move->value);
-    const int *from = balance->meetings + first[j] * balance->classes;
-    const int *to = balance->meetings + class * balance->classes;
+    const size_t *first = balance->classes + move->first * width;
+    const size_t *second = balance->classes + move->second * width;
+    size_t new_class = move->is_swap ? second[j] : class_of(balance, j, move->value);
+    const int *from = balance->meetings + first[j] * balance->class_count;
+    const int *to = balance->meetings + new_class * balance->class_count;
     int change = 0;
     for (size_t k = 0; balance->has_levels && from != to && k < width; k++) {
         if (k == j || (move->is_swap && first[k] == second[k])) {

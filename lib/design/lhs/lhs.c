@@ -194,6 +194,7 @@ static ams_status add_unprinted(Plan *plan, const Region *region) {
     double *setting = ams_plan_first_setting(plan);
     AMS_TRY(ams_arena_status(&plan->job->scratch));
     for (size_t number = 0; (double)number < region->size; number++) {
+        AMS_TRY(ams_job_poll(plan->job));
         ams_region_list(region, number, setting);
         if (!ams_is_among(setting, plan->existing, plan->existing_count, plan->space.count)) {
             AMS_TRY(ams_plan_add(plan, setting));
