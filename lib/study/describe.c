@@ -158,6 +158,9 @@ ams_status ams_options_route(ams_context *ctx, const ams_options *options,
     ams_clear_outputs(routed, count);
     Job job;
     AMS_TRY(AMS_BEGIN(&job, ctx, actions, routed));
+    if (ams_job_check_count(&job, "count", count) != AMS_OK) {
+        return ams_job_end(&job, AMS_ERROR_ARGUMENT);
+    }
     ams_status status = ams_job_end(&job, route(&job, options, actions, count, routed));
     for (size_t i = 0; status != AMS_OK && i < count; i++) {
         ams_options_free(routed[i]);
