@@ -1,5 +1,6 @@
 """Scores a kind on the accuracy tasks, against the best peer for each target.
 
+It scores those of further_tasks.py too, once that has run.
 Usage: AMS_TEST_DATA=FOLDER python3 tests/bench/accuracy.py [KIND [--option value]...]
 """
 import json
@@ -8,7 +9,7 @@ import pathlib
 import sys
 from statistics import fmean, geometric_mean
 
-from common import amsurrogate, public_data, read_rows
+from common import FURTHER_TASKS, amsurrogate, public_data, read_rows
 
 Rows = list[dict[str, str]]
 
@@ -40,21 +41,26 @@ def best_peers(folder: pathlib.Path) -> dict[tuple[str, str], float]:
             for row in read_rows((folder / "peers.csv").read_text())}
 
 
-def main() -> None:
-    folder = public_data() / "bench" / "accuracy"
+def score_tasks(folder: pathlib.Path) -> None:
     peers = best_peers(folder)
     task_scores: list[float] = []
     inside: list[bool] = []
-    print(f"{'task':16}{'score':>7}{'covered':>9}  targets")
+    print(f"{'task':18}{'score':>7}{'covered':>9}  targets")
     for name, task in json.loads((folder / "tasks.json").read_text()).items():
         rows = left_out_predictions(folder / f"{name}.csv", task, sys.argv[1:] or ["auto"])
         ratios = [rmse([row for row in rows if row["target"] == target]) / peers[name, target]
                   for target in task["targets"]]
         task_scores.append(geometric_mean(ratios))
         inside += covered(rows)
-        print(f"{name:16}{task_scores[-1]:7.3f}{percent(covered(rows)):>9} ",
+        print(f"{name:18}{task_scores[-1]:7.3f}{percent(covered(rows)):>9} ",
               " ".join(f"{ratio:.2f}" for ratio in ratios))
-    print(f"{'all':16}{geometric_mean(task_scores):7.3f}{percent(inside):>9}")
+    print(f"{'all':18}{geometric_mean(task_scores):7.3f}{percent(inside):>9}")
+
+
+def main() -> None:
+    score_tasks(public_data() / "bench" / "accuracy")
+    if (FURTHER_TASKS / "tasks.json").exists():
+        score_tasks(FURTHER_TASKS)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from typing import NamedTuple
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("AMS_BUILD", ROOT / "build")).resolve()
 COMMAND = str(BUILD / "bindings" / "cli" / "amsurrogate")
+FURTHER_TASKS = BUILD / "further_tasks"
 
 
 class Cost(NamedTuple):

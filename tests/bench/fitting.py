@@ -38,9 +38,8 @@ CASES = [
     ("scikit-learn", Case("gbr", ensemble.GradientBoostingRegressor)),
     ("LightGBM", Case("xgb", lightgbm)),
     ("XGBoost", Case("xgb", lambda: xgboost("reg:squarederror"))),
-    ("CatBoost, plain, one-hot",
-     Case("ordered_boost boosting=plain one_hot=10", lambda: catboost("Plain"))),
-    ("CatBoost, ordered", Case("ordered_boost", lambda: catboost("Ordered"), "labelled")),
+    ("CatBoost", Case("ordered_boost", lambda: catboost("Plain"))),
+    ("CatBoost, ordered", Case("ordered_boost", lambda: catboost("Ordered"))),
 ]
 
 

@@ -121,14 +121,19 @@ class Task:
             predicted[np.isclose(distances[:, -1], distances[:, -2])] = np.nan  # we share a tie
         return predicted
 
+    def peer_left_out(self, case: Case, target: str) -> Array:
+        """A prediction of each row, for each of the two splits."""
+        predicted = np.zeros((2, len(self.rows)))
+        for split, folds in enumerate(map(self.column, ("fold1", "fold2"))):
+            for test in (folds == fold for fold in np.unique(folds)):
+                predicted[split, test] = self.peer_predictions(case, target, ~test, test)
+        return predicted
+
     def left_out(self, case: Case) -> Iterator[tuple[str, list[dict[str, str]], Array]]:
         """For each target, our rows and the peer's predictions of them, over both splits."""
         ours = left_out_predictions(self.path, self.columns, case.words.split())
         for target in self.columns["targets"]:
-            theirs = np.zeros((2, len(self.rows)))
-            for split, folds in enumerate(map(self.column, ("fold1", "fold2"))):
-                for test in (folds == fold for fold in np.unique(folds)):
-                    theirs[split, test] = self.peer_predictions(case, target, ~test, test)
+            theirs = self.peer_left_out(case, target)
             rows = [row for row in ours if row["target"] == target]
             yield target, rows, np.array([theirs[k // len(self.rows), int(row["row"]) - 1]
                                           for k, row in enumerate(rows)])
