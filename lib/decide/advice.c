@@ -74,6 +74,6 @@ ams_status ams_advice_evidence(Job *job, const ams_model *model, const Goals *go
         find_nearest(model, widths, settings + i * samples->factors, values + i * count);
     }
     *extras = (Extras){count > 2 ? "nearest_run distance chance_pct" : "nearest_run distance",
-                       count, values};
+                       count, values, NULL};
     return AMS_OK;
 }

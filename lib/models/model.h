@@ -56,7 +56,8 @@ ams_status ams_model_describe(Job *job, const ams_model *model, ams_result *resu
 typedef struct {
     const char *columns; /* space-separated */
     size_t count;
-    const double *values; /* rows x count */
+    const double *values;    /* rows x count */
+    const Column *specimens; /* if not NULL, a first column that names the rows */
 } Extras;
 
 /* Fills an empty table with these settings, their predictions and intervals, and their flags. */

@@ -75,6 +75,9 @@ static void warn_missing_intervals(const ams_model *model, double level, Warning
 }
 
 static void add_columns(const ams_model *model, const Extras *extras, ams_table *table) {
+    if (extras->specimens) {
+        ams_table_add_column(table, "specimen");
+    }
     ams_space_add_columns(&model->space, table);
     for (size_t t = 0; t < model->samples.targets; t++) {
         ams_table_add_column(table, "%s", model->target_names[t]);
@@ -96,6 +99,9 @@ ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *se
     add_columns(model, extras, table);
     for (size_t i = 0; i < rows; i++) {
         const double *setting = settings + i * model->space.count;
+        if (extras->specimens) {
+            ams_table_put_cell(table, extras->specimens->numbers[i], extras->specimens->texts[i]);
+        }
         ams_space_put_setting(&model->space, setting, table);
         for (size_t at = i * targets; at < (i + 1) * targets; at++) {
             ams_table_put_number(table, forecast.y[at]);
@@ -118,6 +124,22 @@ ams_status ams_model_tabulate(Job *job, const ams_model *model, const double *se
     return AMS_OK;
 }
 
+/* A run sheet's specimens stay known by name. */
+static ams_status find_names(Job *job, const ams_model *model, const ams_table *rows,
+                             Extras *extras) {
+    NameList columns;
+    NameList factors;
+    size_t column = 0;
+    size_t factor = 0;
+    AMS_TRY(ams_column_list(job, rows, &columns));
+    AMS_TRY(ams_space_names(job, &model->space, "the model", &factors));
+    if (ams_name_matches(&columns, "specimen", &column) == 1 &&
+        ams_name_matches(&factors, "specimen", &factor) == 0) {
+        extras->specimens = &rows->columns[column];
+    }
+    return AMS_OK;
+}
+
 static ams_status predict(Job *job, const ams_model *model, const ams_table *rows,
                           const ams_options *options, ams_result *result) {
     Config config;
@@ -125,11 +147,13 @@ static ams_status predict(Job *job, const ams_model *model, const ams_table *row
     AMS_TRY(ams_config_resolve(job, &ams_predict_action, NULL, options, &config));
     AMS_TRY(ams_settings_read(job, &model->space, rows, &settings));
     ams_warnings_add_all(&result->warnings, &rows->warnings);
+    Extras extras = {.columns = ""};
+    AMS_TRY(find_names(job, model, rows, &extras));
     double level = ams_config_number(&config, "level");
     const char *title =
         ams_format(&job->scratch, "_lo to _hi should hold %g%% of new specimens", 100 * level);
     ams_job_stage(job, "predicting");
-    return ams_model_tabulate(job, model, settings, rows->rows, level, &(Extras){.columns = ""},
+    return ams_model_tabulate(job, model, settings, rows->rows, level, &extras,
 
                               ams_result_add(result, "predictions", SHOW_TABLE, title),
                               &result->warnings);

@@ -130,7 +130,21 @@ START_TEST(saving_keeps_permissions_and_reports_a_bad_path) {
 }
 END_TEST
 
+START_TEST(predictions_keep_the_names_of_specimens) {
+    const ams_model *model =
+        model_of("linear", dataset_of(simulated_table(20, 1, 1), STUDY_COLUMNS), "");
+    const ams_table *named = table_in(
+        predictions_of(
+            model, table_of("speed,Specimen,layer,material\n50,S7,0.2,PLA\n60,007,0.2,ABS\n"), ""),
+        "predictions");
+    ck_assert_str_eq(ams_table_column_name(named, 0), "specimen");
+    ck_assert_str_eq(text_at(named, 0, "specimen"), "S7");
+    ck_assert_str_eq(text_at(named, 1, "specimen"), "007");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, predictions_keep_the_names_of_specimens);
     tcase_add_test(tests, columns_are_matched_by_name);
     tcase_add_test(tests, a_bad_cell_is_named);
     tcase_add_test(tests, bad_fits_are_explained);
