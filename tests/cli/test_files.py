@@ -1,5 +1,6 @@
 """What the command writes, what it will not write over, and how it reads the sheets of options."""
 import pathlib
+import resource
 import subprocess
 
 import pytest
@@ -72,3 +73,58 @@ def test_an_exported_model_compiles_and_predicts(ams, wood, tmp_path):
     subprocess.run(["gcc", "-std=c99", "main.c", "-lm"], check=True)
     assert float(subprocess.check_output(["./a.out"])) == pytest.approx(float(first["uts_mpa"]))
     assert "no tables" in ams.error("export", "m.json", "--format", "csv", status=2)
+
+
+def contents_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def on_a_full_disk(ams, room, *words):
+    """Runs the command where no file can grow beyond `room` bytes."""
+    done = subprocess.run(
+        [ams.path, *map(str, words)], capture_output=True, text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    assert (done.returncode, "File too large" in done.stderr) == (1, True), done.stderr
+
+
+def test_a_full_disk_leaves_each_verbs_old_file(ams, root, wood, tmp_path):
+    ams("fit", wood, *COLUMNS, "--kind", "linear", "--out", "model.json")
+    for words in [("fit", wood, *COLUMNS, "--kind", "ridge", "--out"),
+                  ("export", "model.json", "--out"),
+                  ("predict", "model.json", wood, "--out"),
+                  ("taguchi", wood, *COLUMNS, "--report"),
+                  ("design", root / "examples" / "fdm_space.csv", "--out")]:
+        ams(*words, words[0])
+        before = contents_of(tmp_path)
+        on_a_full_disk(ams, 100, *words, words[0], "--seed", 1)
+        assert contents_of(tmp_path) == before
+
+
+@pytest.mark.parametrize("room", [100, 2000, 30000])
+def test_a_full_disk_leaves_each_file_of_a_study_whole(ams, wood, tmp_path, room):
+    study = ["study", wood, *COLUMNS, *QUICK, "--out", "."]
+    (tmp_path / "notes.txt").write_text("mine")
+    ams(*study)
+    old = contents_of(tmp_path)
+    on_a_full_disk(ams, room, *study, "--seed", 1)
+    left = contents_of(tmp_path)
+    ams(*study, "--seed", 1)
+    new = contents_of(tmp_path)
+    assert left.keys() == old.keys() and new != old and new[tmp_path / "notes.txt"] == b"mine"
+    assert all(left[path] in (old[path], new[path]) for path in left)
+
+
+def test_standard_output_can_be_named_when_it_is_added_to_a_file(ams, wood, tmp_path):
+    words = ["taguchi", wood, *COLUMNS]
+    (tmp_path / "log").write_text("earlier\n")
+    with open("log", "a") as log:
+        subprocess.run([ams.path, *words, "--out", "/dev/stdout"], stdout=log, check=True)
+    assert (tmp_path / "log").read_text() == "earlier\n" + ams(*words, "--format", "csv").stdout
+
+
+def test_an_input_is_not_replaced_through_a_link(ams, wood, tmp_path):
+    (tmp_path / "data.csv").write_bytes(wood.read_bytes())
+    (tmp_path / "soft").symlink_to("data.csv")
+    (tmp_path / "hard").hardlink_to("data.csv")
+    for link in ("soft", "hard"):
+        assert "replace the input" in ams.error("taguchi", "data.csv", *COLUMNS, "--out", link)
