@@ -26,6 +26,7 @@ static ams_status predict_rows(Job *job, size_t task, void *shared) {
             continue;
         }
         for (size_t row = task * TASK_ROWS; row < end; row += BLOCK_ROWS) {
+            AMS_TRY(request->rows > BLOCK_ROWS ? ams_job_poll(job) : AMS_OK);
             size_t at = row * surrogate->targets + p;
             Predicted out = {request->out->y + at,
                              request->out->spread ? request->out->spread + at : NULL};

@@ -92,10 +92,10 @@ def main() -> None:
     warnings.simplefilter("ignore")  # BoTorch remarks on every constant input
     FURTHER_TASKS.mkdir(exist_ok=True)
     tasks = {source[0]: make_task(*source) for source in sources()}
-    pd.DataFrame({"task": name, "target": target,
-                  **{case.words: peer_rmse(task, case, target) for case in PEERS}}
-                 for name, task in tasks.items() for target in task.columns["targets"]
-                 ).to_csv(FURTHER_TASKS / "peers.csv", index=False)
+    errors = [[name, target, *(peer_rmse(task, case, target) for case in PEERS)]
+              for name, task in tasks.items() for target in task.columns["targets"]]
+    header = ["task", "target", *(case.words for case in PEERS)]
+    pd.DataFrame(errors, columns=header).to_csv(FURTHER_TASKS / "peers.csv", index=False)
     columns = {name: task.columns for name, task in tasks.items()}
     (FURTHER_TASKS / "tasks.json").write_text(json.dumps(columns))
 
