@@ -10,8 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Squares and sums of anything smaller stay finite. */
+/* Between these, squares, sums and ratios stay finite. */
 static const double LARGEST_VALUE = 1e100;
+static const double SMALLEST_VALUE = 1e-100;
 
 static const OptionSpec OPTIONS[] = {
     {"factors", OPTION_TEXT,
@@ -302,7 +303,12 @@ static ams_status make_space(Job *job, const Roles *roles, ams_dataset *dataset)
 }
 
 static ams_status check_size(Job *job, const ams_table *table, size_t row, size_t column) {
-    if (fabs(ams_table_number(table, row, column)) > LARGEST_VALUE) {
+    double size = fabs(ams_table_number(table, row, column));
+    if (size > 0 && size < SMALLEST_VALUE) {
+        return AMS_FAIL(job, AMS_ERROR_DATA, "%s is below %g; make it 0, or use a smaller unit",
+                        ams_table_place(&job->scratch, table, row, column), SMALLEST_VALUE);
+    }
+    if (size > LARGEST_VALUE) {
         return AMS_FAIL(job, AMS_ERROR_DATA, "%s is beyond %g; correct it, or use a larger unit",
                         ams_table_place(&job->scratch, table, row, column), LARGEST_VALUE);
     }

@@ -264,7 +264,8 @@ ams_status ams_archive_load(Job *job, const Text *json, const char *source, Arch
                             Arena *arena, void *subject) {
     ArchiveFile file = {.job = job, .arena = arena, .source = source};
     json_error_t error;
-    Archive archive = {&file, ams_json_parse(ams_text_string(json), json->length, &error)};
+    Archive archive = {&file, NULL};
+    AMS_TRY(ams_json_parse(ams_text_string(json), json->length, &archive.object, &error));
     if (archive.object) {
         fields(archive, subject);
     } else if (json_error_code(&error) == json_error_premature_end_of_input) {

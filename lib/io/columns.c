@@ -77,6 +77,7 @@ static ams_status move_column(ams_table *table, ams_table *single) {
 
 static ams_status add_column(Job *job, ams_table *table, const char *name, const double *numbers,
                              const char *const *texts, size_t rows) {
+    AMS_TRY(ams_job_check_count(job, "rows", rows));
     ams_table *single = ams_table_create();
     ams_status status = start_column(job, table, name, rows, single);
     if (status == AMS_OK) {

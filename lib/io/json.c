@@ -1,7 +1,9 @@
 #include "io/json.h"
 
+#include <errno.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 static pthread_mutex_t conversion_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -19,11 +21,25 @@ ams_status ams_json_write(Text *out, const json_t *value) {
     return failed ? AMS_ERROR_MEMORY : ams_arena_status(out->arena);
 }
 
-json_t *ams_json_parse(const char *text, size_t length, json_error_t *error) {
+/* jansson 2.14 overruns its buffer for a token if that cannot grow, so see first that it can. */
+static bool has_room_to_parse(size_t length) {
+    void *volatile room = calloc(length + 1, 4);
+    bool has_room = room;
+    free(room);
+    return has_room;
+}
+
+ams_status ams_json_parse(const char *text, size_t length, json_t **value, json_error_t *error) {
+    *value = NULL;
+    if (!has_room_to_parse(length)) {
+        return AMS_ERROR_MEMORY;
+    }
     pthread_mutex_lock(&conversion_lock);
-    json_t *value = json_loadb(text, length, JSON_REJECT_DUPLICATES, error);
+    errno = 0; /* jansson reports a lack of memory as bad syntax, or not at all */
+    *value = json_loadb(text, length, JSON_REJECT_DUPLICATES, error);
+    bool lacks_memory = !*value && errno == ENOMEM;
     pthread_mutex_unlock(&conversion_lock);
-    return value;
+    return lacks_memory ? AMS_ERROR_MEMORY : AMS_OK;
 }
 
 static json_t *cell_value(const Column *column, size_t row) {

@@ -10,8 +10,8 @@
 /* Appends `value` and a line end. */
 ams_status ams_json_write(Text *out, const json_t *value);
 
-/* NULL on failure, which `error` explains. */
-json_t *ams_json_parse(const char *text, size_t length, json_error_t *error);
+/* Fails only for lack of memory. Text that is not JSON gives NULL, which `error` explains. */
+ams_status ams_json_parse(const char *text, size_t length, json_t **value, json_error_t *error);
 
 /* Appends {"tables": {name: [row, ...]}, "warnings": [...]}, with one table or, given NULL, all. */
 ams_status ams_json_write_result(Text *out, const ams_result *result, const ResultTable *only);

@@ -24,10 +24,32 @@ static ams_status check_value(Job *job, const Factor *factor, size_t row, double
     return AMS_OK;
 }
 
+/* Whether an array could hold this many rows and columns, so far apart. */
+static bool is_addressable(size_t rows, size_t columns, Strides strides) {
+    double last =
+        (double)(rows - 1) * (double)strides.row + (double)(columns - 1) * (double)strides.column;
+    return rows == 0 || last < (double)AMS_MOST_ITEMS;
+}
+
+static ams_status check_layout(Job *job, size_t rows, size_t factors, Strides x, size_t targets,
+                               Strides y) {
+    if (!is_addressable(rows, factors, x) || !is_addressable(rows, targets, y)) {
+        return AMS_FAIL(job, AMS_ERROR_ARGUMENT,
+                        "ams_model_eval: no array '%s' can hold %zu rows at its strides",
+                        is_addressable(rows, factors, x) ? "y" : "x", rows);
+    }
+    if ((rows > 1 && y.row == 0) || (rows > 0 && targets > 1 && y.column == 0)) {
+        return AMS_FAIL(job, AMS_ERROR_ARGUMENT,
+                        "ams_model_eval: with a stride of 0, predictions in 'y' would overlap");
+    }
+    return AMS_OK;
+}
+
 static ams_status evaluate(Job *job, const ams_model *model, size_t rows, const double *x,
                            Strides x_strides, double *y, Strides y_strides) {
     size_t factors = model->space.count;
     size_t targets = model->samples.targets;
+    AMS_TRY(check_layout(job, rows, factors, x_strides, targets, y_strides));
     size_t chunk = ams_min_size(rows, CHUNK_ROWS);
     double *settings = AMS_NEW(&job->scratch, chunk * factors, double);
     Predicted predicted = {AMS_NEW(&job->scratch, chunk * targets, double), NULL};

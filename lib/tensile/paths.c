@@ -1,6 +1,7 @@
 #include "tensile/paths.h"
 
 #include "io/cell.h"
+#include "io/file.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -55,8 +56,7 @@ static ams_status add_folder(Listing *listing, const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_visible, versionsort);
     if (count < 0) {
-        return AMS_FAIL(job, AMS_ERROR_FILE, "cannot read %s: %s", folder,
-                        strerror_l(errno, job->ctx->c_locale));
+        return ams_file_fail(job, "read", folder, errno);
     }
     ams_status status = AMS_OK;
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";

@@ -4,6 +4,8 @@
 #include "tensile/batch.h"
 #include "tensile/direction.h"
 
+#include <math.h>
+
 static const OptionSpec CURVE_OPTIONS[] = {
     {"area", OPTION_NUMBER, .help = "The cross-section, in mm²", .low = 1e-9, .high = 1e9},
     {"width", OPTION_NUMBER, .help = "Of a flat specimen, in mm", .low = 1e-6, .high = 1e6},
@@ -59,10 +61,22 @@ static ams_status refuse_given(Job *job, const Config *config, const OptionSpec 
     return AMS_OK;
 }
 
+static ams_status check_points(Job *job, const double *force, const double *strain, size_t count) {
+    AMS_TRY(ams_job_check_count(job, "count", count));
+    for (size_t i = 0; i < count; i++) {
+        if (isinf(force[i]) || isinf(strain[i])) {
+            return AMS_FAIL(job, AMS_ERROR_DATA,
+                            "point %zu is infinite; use NaN for a missing value", i + 1);
+        }
+    }
+    return AMS_OK;
+}
+
 static ams_status analyse_arrays(Job *job, const double *force, const double *strain, size_t count,
                                  const ams_options *options, ams_result *result) {
     Config config;
     Logbook log;
+    AMS_TRY(check_points(job, force, strain, count));
     AMS_TRY(ams_config_resolve(job, &ams_tensile_action, NULL, options, &config));
     AMS_TRY(refuse_given(job, &config, BATCH_OPTIONS));
     AMS_TRY(refuse_given(job, &config, ams_file_options));
@@ -98,6 +112,7 @@ static ams_status analyse_files(Job *job, const char *const *paths, size_t count
     Config config;
     Logbook log;
     size_t given = 0;
+    AMS_TRY(ams_job_check_count(job, "count", count));
     while (given < count && paths[given]) {
         given++;
     }

@@ -141,7 +141,8 @@ RULES = {
 
 @pytest.mark.parametrize("refusal", RULES)
 def test_rules_that_would_swell(capped, refusal):
-    assert refusal in capped("design", write("a\n0..9\n"), "--constraints", RULES[refusal], status=2)
+    space = write("a\n0..9\n")
+    assert refusal in capped("design", space, "--constraints", RULES[refusal], status=2)
 
 
 def test_goals_with_endless_endings(capped):

@@ -2,6 +2,7 @@
 
 #include "io/grid.h"
 
+#include <errno.h>
 #include <expat.h>
 #include <string.h>
 
@@ -13,8 +14,9 @@ ams_status ams_package_refuse(const Package *package, const char *reason) {
                     package->path, reason);
 }
 
+/* libzip does not always name a lack of memory as such. */
 static ams_status refuse_zip(const Package *package, zip_error_t *error) {
-    return zip_error_code_zip(error) == ZIP_ER_MEMORY
+    return zip_error_code_zip(error) == ZIP_ER_MEMORY || errno == ENOMEM
                ? AMS_ERROR_MEMORY
                : ams_package_refuse(package, zip_error_strerror(error));
 }
@@ -22,6 +24,7 @@ static ams_status refuse_zip(const Package *package, zip_error_t *error) {
 ams_status ams_package_open(Job *job, const char *path, const Text *bytes, Package *package) {
     zip_error_t error;
     zip_error_init(&error);
+    errno = 0;
     zip_source_t *source = zip_source_buffer_create(bytes->data, bytes->length, 0, &error);
     *package =
         (Package){job, path, source ? zip_open_from_source(source, ZIP_RDONLY, &error) : NULL, 0};

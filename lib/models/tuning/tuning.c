@@ -250,6 +250,7 @@ ams_status ams_tune(Job *job, Arena *arena, const Recipe *recipe, const Samples 
         Arena mark = job->scratch;
         ams_job_step(job, (double)part->trials.count / (double)most,
                      (double)(part->trials.count + 1) / (double)most);
+        AMS_TRY(ams_job_poll(job));
         AMS_TRY(make_attempt(job, arena, &search, attempt));
         ams_arena_rewind(&job->scratch, mark);
     }
