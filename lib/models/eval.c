@@ -28,7 +28,8 @@ static ams_status check_value(Job *job, const Factor *factor, size_t row, double
 static bool is_addressable(size_t rows, size_t columns, Strides strides) {
     double last =
         (double)(rows - 1) * (double)strides.row + (double)(columns - 1) * (double)strides.column;
-    return rows == 0 || last < (double)AMS_MOST_ITEMS;
+    size_t most = AMS_MOST_ITEMS;
+    return rows == 0 || last < (double)most;
 }
 
 static ams_status check_layout(Job *job, size_t rows, size_t factors, Strides x, size_t targets,

@@ -6,6 +6,14 @@ if libzip.found() and expat.found()
   fuzz_targets += 'xlsx'
 endif
 
+# Only libFuzzer links this. It is built here so that the compiler and the linter see it.
+static_library(
+  'model_mutator',
+  'model_mutator.c',
+  dependencies: replay_deps,
+  include_directories: private_include,
+)
+
 foreach name : fuzz_targets
   program = executable(
     'replay_' + name,

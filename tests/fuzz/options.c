@@ -29,7 +29,7 @@ static void run(ams_context *ctx, const char *action, const char *kind,
     ams_explainer *explainer = NULL;
     char *text = NULL;
     ams_status status = AMS_OK;
-    cancel_after(ctx, 50000);
+    cancel_after(ctx, 8000);
     if (strcmp(action, "design") == 0) {
         MADE(ctx, ams_design_new(ctx, kind, study->space, options, &design), design);
     } else if (strcmp(action, "fit") == 0) {
