@@ -29,8 +29,6 @@ c_tests = [
   'design/search',
   'explain/effects',
   'explain/shap',
-  'host/guest',
-  'host/memory',
   'io/read',
   'io/write',
   'models/conformance',
@@ -65,7 +63,6 @@ foreach name : c_tests
     parts[0] / 'test_' + parts[1] + '.c',
     dependencies: test_deps,
     include_directories: test_include,
-    link_args: name == 'host/memory' ? '-Wl,--wrap=malloc,--wrap=calloc' : [],
     link_with: test_support,
   )
   test(name, program, timeout: 600)
@@ -73,4 +70,5 @@ endforeach
 
 executable('time_model', 'bench/time_model.c', dependencies: amsurrogate_dep)
 
+subdir('host')
 subdir('fuzz')

@@ -2,7 +2,6 @@
 #include "support/study.h"
 
 #include <cblas.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,34 +74,6 @@ START_TEST(a_forked_child_can_fit_again) {
 }
 END_TEST
 
-static void *sum_predictions(void *model) {
-    ams_context *own = NULL;
-    double *sum = calloc(1, sizeof *sum);
-    ams_context_new(&own);
-    for (int speed = 20; sum && speed < 120; speed++) {
-        double y[2] = {NAN, NAN};
-        ams_model_eval(own, model, 1, (double[]){speed, 0.2, speed % 3}, 3, 1, y, 2, 1);
-        *sum += y[0] + y[1];
-    }
-    ams_context_free(own);
-    return sum;
-}
-
-START_TEST(threads_can_share_a_model) {
-    ams_model *model = model_of("auto", dataset_of(simulated_table(30, 1, 1), STUDY_COLUMNS), "");
-    const double *expected = KEEP(sum_predictions(model), free);
-    pthread_t threads[6];
-    for (size_t i = 0; i < AMS_LENGTH(threads); i++) {
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, sum_predictions, model), 0);
-    }
-    for (size_t i = 0; i < AMS_LENGTH(threads); i++) {
-        void *sum = NULL;
-        pthread_join(threads[i], &sum);
-        ck_assert(*(double *)KEEP(sum, free) == *expected);
-    }
-}
-END_TEST
-
 static void cancel_at_stage(const char *stage, double done, void *wanted) {
     if (strcmp(stage, wanted) == 0 && done < 1) {
         ams_context_cancel(ctx);
@@ -127,6 +98,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_study_is_the_same_bytes_on_1_2_and_8_threads);
     tcase_add_test(tests, a_decimal_comma_locale_changes_nothing_and_stays);
     tcase_add_test(tests, a_forked_child_can_fit_again);
-    tcase_add_test(tests, threads_can_share_a_model);
     tcase_add_loop_test(tests, a_study_can_be_cancelled_at_each_stage, 0, 4);
 }

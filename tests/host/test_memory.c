@@ -1,82 +1,147 @@
-/* The linker routes the library's own allocations through here, to be counted or refused. */
+/* Running out of memory. This program replaces malloc for the whole process, so it can refuse the
+ * allocations of the library's dependencies too, and the linker sends it each request to an arena.
+ * Leaks are found when it runs under LeakSanitizer. */
+#include "host/faults.h"
+#include "host/tour.h"
 #include "support/study.h"
 
-#include <stdint.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
-static atomic_size_t allocations;
-static size_t refused = SIZE_MAX;
+/* The loader allocates before AddressSanitizer is ready to check anything. */
+#define UNCHECKED __attribute__((no_sanitize_address))
+#define CALLER __builtin_return_address(0)
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names */
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__wrap_malloc(size_t size);
-void *__wrap_calloc(size_t count, size_t size);
+static bool has_started;
+static bool was_nlopts; /* the allocation refused last */
+static atomic_size_t heap_allocations;
+static _Thread_local bool is_in_arena; /* its request counts, and not the block behind it */
 
-void *__wrap_malloc(size_t size) {
-    return allocations++ == refused ? NULL : __real_malloc(size);
+static bool is_in(const void *code, const char *library) {
+    Dl_info found;
+    return dladdr(code, &found) && strstr(found.dli_fname, library);
 }
 
-void *__wrap_calloc(size_t count, size_t size) {
-    return allocations++ == refused ? NULL : __real_calloc(count, size);
+/* jansson 2.14 does not survive a failure to double its buffer for a token; see io/json.c. */
+static bool must_be_spared(const void *caller, size_t size) {
+    return size >= 32 && (size & (size - 1)) == 0 && is_in(caller, "libjansson");
+}
+
+UNCHECKED static bool is_refused(const void *caller, size_t size) {
+    if (!has_started) {
+        return false;
+    }
+    heap_allocations++;
+    if (is_in_arena || !is_struck() || must_be_spared(caller, size)) {
+        return false;
+    }
+    was_nlopts = is_in(caller, "libnlopt");
+    errno = ENOMEM;
+    return true;
+}
+
+static void *refuse(Arena *arena) {
+    arena->failed = true;
+    return NULL;
+}
+
+static void *leave_arena(void *memory) {
+    is_in_arena = false;
+    return memory;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the C library and the linker fix these names */
+#ifdef __SANITIZE_ADDRESS__
+#define NEXT(function) __interceptor_##function
+#else
+#define NEXT(function) __libc_##function
+#endif
+void *NEXT(malloc)(size_t size);
+void *NEXT(calloc)(size_t count, size_t size);
+void *NEXT(realloc)(void *old, size_t size);
+
+UNCHECKED void *malloc(size_t size) {
+    return is_refused(CALLER, size) ? NULL : NEXT(malloc)(size);
+}
+
+UNCHECKED void *calloc(size_t nmemb, size_t size) {
+    return is_refused(CALLER, nmemb * size) ? NULL : NEXT(calloc)(nmemb, size);
+}
+
+UNCHECKED void *realloc(void *ptr, size_t size) {
+    return is_refused(CALLER, size) ? NULL : NEXT(realloc)(ptr, size);
+}
+
+/* AddressSanitizer's own does not call malloc. */
+UNCHECKED char *strdup(const char *s) {
+    char *copy = malloc(strlen(s) + 1);
+    return copy ? memcpy(copy, s, strlen(s) + 1) : NULL;
+}
+
+__typeof__(ams_arena_alloc) __real_ams_arena_alloc, __wrap_ams_arena_alloc;
+__typeof__(ams_arena_copy) __real_ams_arena_copy, __wrap_ams_arena_copy;
+__typeof__(ams_arena_grow) __real_ams_arena_grow, __wrap_ams_arena_grow;
+
+void *__wrap_ams_arena_alloc(Arena *arena, size_t count, size_t size) {
+    is_in_arena = true;
+    return leave_arena(is_struck() ? refuse(arena) : __real_ams_arena_alloc(arena, count, size));
+}
+
+void *__wrap_ams_arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+    is_in_arena = true;
+    return leave_arena(is_struck() ? refuse(arena)
+                                   : __real_ams_arena_copy(arena, items, count, size));
+}
+
+void *__wrap_ams_arena_grow(Arena *arena, void *items, size_t count, size_t size) {
+    is_in_arena = true;
+    void *grown = __real_ams_arena_grow(arena, items, count, size);
+    return leave_arena(grown != items && is_struck() ? refuse(arena) : grown);
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
+
+/* Some memory can be done without, as qsort does; then the outcome must not change at all. Only
+ * NLopt may end elsewhere, since it tries again with another length of history. */
+static void judge(const Request *request, const Outcome *struck, const char *clean) {
+    Arena arena = {0};
+    bool may_differ = was_nlopts && struck->status == AMS_OK;
+    was_nlopts = false;
+    if (struck->status != AMS_ERROR_MEMORY && !may_differ &&
+        strcmp(transcript_of(&arena, request, struck), clean) != 0) {
+        ck_abort_msg("%s has another outcome, with status %d: %s", request->label, struck->status,
+                     struck->message);
+    }
+    ams_arena_free(&arena);
+}
+
+static void refuse_each_allocation(const Request *request, const Outcome *clean) {
+    strike_each_place(request, clean, judge);
+}
+
+START_TEST(a_refused_allocation_is_an_error_and_no_more) {
+    const Tourist tourist = {.examine = refuse_each_allocation};
+    ams_context_set_threads(ctx, 1);
+    visit_as_planned(&tourist, stop_at(_i));
+    visit_each_choice(&tourist, _i);
+}
+END_TEST
 
 START_TEST(predicting_one_row_takes_no_heap) {
     const ams_model *model = model_of(
         kind_name(_i), dataset_of(simulated_table(155, 1, 1), STUDY_COLUMNS), "intervals=off");
     double y[2];
-    size_t before = allocations;
+    size_t before = heap_allocations;
     ams_status status = ams_model_eval(ctx, model, 1, (double[]){50, 0.2, 1}, 3, 1, y, 2, 1);
-    size_t after = allocations;
+    size_t after = heap_allocations;
     ck_assert(status == AMS_OK && after == before && before > 0);
 }
 END_TEST
 
-static ams_status study_and_reload(const ams_table *table, const ams_options *columns,
-                                   const ams_options *options) {
-    ams_dataset *dataset = NULL;
-    ams_model *model = NULL;
-    ams_model *loaded = NULL;
-    ams_result *result = NULL;
-    char *json = NULL;
-    char *html = NULL;
-    ams_status status = ams_dataset_new(ctx, table, columns, &dataset);
-    status = status ? status : ams_study(ctx, dataset, options, &model, &result);
-    status = status ? status : ams_model_to_json(ctx, model, &json);
-    status = status ? status : ams_model_from_json(ctx, json, &loaded);
-    status = status ? status : ams_report_html(ctx, result, &html);
-    ams_text_free(html);
-    ams_model_free(loaded);
-    ams_text_free(json);
-    ams_result_free(result);
-    ams_model_free(model);
-    ams_dataset_free(dataset);
-    return status;
-}
-
-START_TEST(running_out_of_memory_is_an_error_and_no_crash) {
-    enum { TRIALS = 150 };
-    const ams_table *table = simulated_table(10, 1, 1);
-    const ams_options *columns = options_of(STUDY_COLUMNS);
-    const ams_options *options =
-        options_of("goals='max strength; min cost' folds=2 repeats=1 budget=200 %s",
-                   (const char *[]){"kind=auto", "kind=se_wdnn epochs=2", "kind=linear"}[_i]);
-    ams_context_set_threads(ctx, 1);
-    allocations = 0;
-    ams_status whole = study_and_reload(table, columns, options);
-    size_t total = allocations;
-    OK(whole);
-    for (size_t trial = 0; trial < ams_min_size(TRIALS, total); trial++) {
-        allocations = 0;
-        refused = total <= TRIALS ? trial : trial * (total - 1) / (TRIALS - 1);
-        ams_status status = study_and_reload(table, columns, options);
-        refused = SIZE_MAX;
-        FAILS(status, AMS_ERROR_MEMORY, "out of memory");
-    }
-}
-END_TEST
-
 void add_tests(TCase *tests) {
+    faults_start("allocations refused");
+    has_started = true;
+    tcase_add_loop_test(tests, a_refused_allocation_is_an_error_and_no_more, 0, stop_count());
     tcase_add_loop_test(tests, predicting_one_row_takes_no_heap, 0, kind_count());
-    tcase_add_loop_test(tests, running_out_of_memory_is_an_error_and_no_crash, 0, 3);
 }
