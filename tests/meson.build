@@ -69,6 +69,14 @@ foreach name : c_tests
 endforeach
 
 executable('time_model', 'bench/time_model.c', dependencies: amsurrogate_dep)
+executable(
+  'time_kernels',
+  'bench/time_kernels.c',
+  c_args: cc.get_supported_arguments('-march=native', '-ffp-contract=fast'),
+  dependencies: library_deps,
+  include_directories: test_include,
+  link_with: test_support,
+)
 
 subdir('host')
 subdir('fuzz')
