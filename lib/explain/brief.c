@@ -1,5 +1,4 @@
 #include "explain/explainer.h"
-#include "explain/shap.h"
 
 #include <math.h>
 
@@ -7,17 +6,13 @@ enum { MOST_BACKGROUND = 100, MOST_ROWS = 200, FEWEST_BACKGROUND = 12, EFFECTS_B
 
 /* Of each target, for all its SHAP values. */
 static const double MOST_PREDICTIONS = 5e5;
+static const double MOST_CELLS = 1e5;
 
 static size_t affordable_background(Job *job, const ams_model *model, ShapMethod method) {
-    double factors = (double)model->space.count;
-    if (method == SHAP_TREE ||
-        (method == SHAP_EXACT && ams_tested_grid_size(job, model) <= AMS_SMALL_GRID)) {
-        return MOST_BACKGROUND;
-    }
-    double for_each_pair =
-        method == SHAP_EXACT ? pow(2, factors) : AMS_ORDERS_PER_BACKGROUND * (factors + 1);
-    return (size_t)fmin(fmax(sqrt(MOST_PREDICTIONS / for_each_pair), FEWEST_BACKGROUND),
-                        MOST_BACKGROUND);
+    double cost = ams_shap_cost(job, model, method, MOST_CELLS);
+    return cost == 0 ? MOST_BACKGROUND
+                     : (size_t)fmin(fmax(sqrt(MOST_PREDICTIONS / cost), FEWEST_BACKGROUND),
+                                    MOST_BACKGROUND);
 }
 
 ams_status ams_explain_briefly(Job *job, const ams_model *model, uint64_t seed,

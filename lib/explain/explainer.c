@@ -4,6 +4,7 @@
 #include "data/cells.h"
 #include "explain/shap.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* In the order of the option's choices, the first three as in ShapMethod. */
@@ -18,11 +19,15 @@ typedef enum {
     BY_GATE
 } Method;
 
+/* With no rows given, SHAP explains as many tested settings as these predictions of each target
+ * allow, though never fewer than a usual study has. */
+static const double MOST_PREDICTIONS = 5e6;
+static const double FEWEST_SETTINGS = 200;
+
 static const OptionSpec OPTIONS[] = {
     {"kind", OPTION_CHOICE, "shap",
      "SHAP values, by a named method or the best (shap); partial dependence (effects); the "
-     "strength of "
-     "interactions (pairs); Sobol indices; or a network's gate",
+     "strength of interactions (pairs); Sobol indices; or a network's gate",
      .choices = "exact tree sampled shap effects pairs sobol gate"},
     {"background", OPTION_INTEGER, "100",
      "The most tested settings to compare with, or to average over", .low = 1, .high = 1e6},
@@ -155,6 +160,24 @@ static ams_status read_rows(Job *job, const ams_model *model, const ams_table *t
                                       ams_table_source(table));
 }
 
+static ams_status sample_if_slow(Job *job, const ams_explainer *explainer, Settings *rows,
+                                 Warnings *warnings) {
+    const ams_model *model = explainer->model;
+    double cost = ams_shap_cost(job, model, (ShapMethod)explainer->method,
+                                MOST_PREDICTIONS / (double)model->samples.targets) *
+                  (double)explainer->background.count;
+    double affordable = cost > 0 ? fmax(MOST_PREDICTIONS / cost, FEWEST_SETTINGS) : INFINITY;
+    if ((double)model->samples.settings <= affordable) {
+        return AMS_OK;
+    }
+    ams_warn(warnings, "rows_sampled",
+             "explained a random %zu of the %zu tested settings, since all would be slow; to "
+             "explain others, give them as rows",
+             (size_t)affordable, model->samples.settings);
+    return ams_pick_settings(&job->scratch, model, (size_t)affordable,
+                             ams_random_stream(explainer->seed, 2), rows);
+}
+
 static ams_status run(Job *job, const ams_explainer *explainer, const ams_table *table,
                       ams_result *result) {
     const ams_model *model = explainer->model;
@@ -174,6 +197,7 @@ static ams_status run(Job *job, const ams_explainer *explainer, const ams_table 
     case BY_GATE:
         return ams_explain_gate(job, model, &rows, result);
     default:
+        AMS_TRY(table ? AMS_OK : sample_if_slow(job, explainer, &rows, &result->warnings));
         return ams_explain_shap(job, model, (ShapMethod)explainer->method, &rows,
                                 &explainer->background, explainer->seed, result);
     }

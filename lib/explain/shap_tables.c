@@ -8,7 +8,11 @@
 /* Exact values take 2^factors steps; on a grid, a step is a look-up and not a prediction. */
 enum { MOST_FACTORS_PREDICTED = 10, MOST_FACTORS_LOOKED_UP = 12 };
 
-double ams_tested_grid_size(Job *job, const ams_model *model) {
+/* Predicting a grid of this size is always cheap. */
+static const double SMALL_GRID = 1e5;
+
+/* The number of combinations of the values that the factors were tested at. */
+static double tested_grid_size(Job *job, const ams_model *model) {
     const Samples *samples = &model->samples;
     double cells = 1;
     for (size_t j = 0; j < samples->factors; j++) {
@@ -23,13 +27,21 @@ double ams_tested_grid_size(Job *job, const ams_model *model) {
 
 ShapMethod ams_shap_choose(Job *job, const ams_model *model) {
     size_t factors = model->space.count;
-    if (factors <= MOST_FACTORS_LOOKED_UP && ams_tested_grid_size(job, model) <= AMS_SMALL_GRID) {
+    if (factors <= MOST_FACTORS_LOOKED_UP && tested_grid_size(job, model) <= SMALL_GRID) {
         return SHAP_EXACT;
     }
     if (ams_shap_suits_trees(&model->surrogate)) {
         return SHAP_TREE;
     }
     return factors <= MOST_FACTORS_PREDICTED ? SHAP_EXACT : SHAP_SAMPLED;
+}
+
+double ams_shap_cost(Job *job, const ams_model *model, ShapMethod method, double most_cells) {
+    double factors = (double)model->space.count;
+    if (method == SHAP_SAMPLED) {
+        return AMS_ORDERS_PER_BACKGROUND * (factors + 1);
+    }
+    return method == SHAP_TREE || tested_grid_size(job, model) <= most_cells ? 0 : pow(2, factors);
 }
 
 typedef struct {

@@ -174,7 +174,26 @@ START_TEST(an_explainer_outlives_its_model) {
 }
 END_TEST
 
+START_TEST(many_slow_specimens_are_sampled_but_given_rows_never_are) {
+    Text csv = {.arena = &job->scratch};
+    Random random = ams_random_stream(1, 0);
+    ams_text_add(&csv, "a,b,c,d,e,f,g,h,y\n");
+    for (int i = 0; i < 210; i++) {
+        for (int j = 0; j < 9; j++) {
+            ams_text_add(&csv, "%.3f%c", ams_random_uniform(&random), j < 8 ? ',' : '\n');
+        }
+    }
+    const ams_table *table = table_of(csv.data);
+    const ams_model *model =
+        model_of("linear", dataset_of(table, "factors=a:h targets=y"), "intervals=off");
+    const ams_result *result = explanation_of(model, _i ? table : NULL, "");
+    ck_assert_uint_eq(ams_table_rows(table_in(result, "shap")), _i ? 210 : 200);
+    ck_assert((warning_of(result, "rows_sampled") == NULL) == _i);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, many_slow_specimens_are_sampled_but_given_rows_never_are, 0, 2);
     tcase_add_loop_test(tests, exact_values_equal_brute_force_for_every_kind, 0, 2 * kind_count());
     tcase_add_loop_test(tests, an_unused_factor_gets_zero_and_ranks_last, 0, 2);
     tcase_add_test(tests, sampled_values_add_up_and_come_near_the_exact_ones);
