@@ -19,9 +19,11 @@ typedef enum {
     BY_GATE
 } Method;
 
+enum { USUAL_BACKGROUND = 100, FEWEST_BACKGROUND = 20, STEPS_SAMPLED = 20 * USUAL_BACKGROUND };
+
 /* With no rows given, SHAP explains as many tested settings as these predictions of each target
  * allow, though never fewer than a usual study has. */
-static const double MOST_PREDICTIONS = 5e6;
+static const double MOST_PREDICTIONS = 2e6;
 static const double FEWEST_SETTINGS = 200;
 
 static const OptionSpec OPTIONS[] = {
@@ -29,8 +31,10 @@ static const OptionSpec OPTIONS[] = {
      "SHAP values, by a named method or the best (shap); partial dependence (effects); the "
      "strength of interactions (pairs); Sobol indices; or a network's gate",
      .choices = "exact tree sampled shap effects pairs sobol gate"},
-    {"background", OPTION_INTEGER, "100",
-     "The most tested settings to compare with, or to average over", .low = 1, .high = 1e6},
+    {"background", OPTION_INTEGER, NULL,
+     "The most tested settings to compare with, or to average over; by default 100, or for sampled "
+     "values of over 20 factors, fewer",
+     .low = 1, .high = 1e6},
     {"map", OPTION_TEXT,
      .help = "The two factors of the response map of effects; by default, the strongest"},
     {"samples", OPTION_INTEGER, "4096",
@@ -107,6 +111,17 @@ static ams_status read_pair(Job *job, const char *text, ams_explainer *explainer
     return AMS_OK;
 }
 
+/* Each factor and each background setting multiplies the time of sampled values. */
+static size_t background_size(const Config *config, const ams_explainer *explainer) {
+    if (ams_config_given(config, "background")) {
+        return ams_config_size(config, "background");
+    }
+    size_t affordable =
+        ams_max_size(STEPS_SAMPLED / explainer->model->space.count, FEWEST_BACKGROUND);
+    return explainer->method == BY_SAMPLED ? ams_min_size(affordable, USUAL_BACKGROUND)
+                                           : USUAL_BACKGROUND;
+}
+
 static ams_status prepare(Job *job, const ams_model *model, const ams_options *options,
                           ams_explainer *explainer) {
     Config config;
@@ -121,7 +136,7 @@ static ams_status prepare(Job *job, const ams_model *model, const ams_options *o
     if (ams_config_given(&config, "map")) {
         AMS_TRY(read_pair(job, ams_config_text(&config, "map"), explainer));
     }
-    return ams_pick_settings(&explainer->arena, model, ams_config_size(&config, "background"),
+    return ams_pick_settings(&explainer->arena, model, background_size(&config, explainer),
                              ams_random_stream(explainer->seed, 0), &explainer->background);
 }
 
