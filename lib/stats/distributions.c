@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { MOST_TERMS = 10000, BISECTIONS = 200 };
+enum { MOST_TERMS = 10000, BISECTIONS = 200, HALLEY_STEPS = 3 };
 
 static double log_gamma(double x) {
     int sign = 0;
@@ -63,23 +63,22 @@ double ams_t_upper(double t, double freedom) {
     return t > 0 ? tail : 1 - tail;
 }
 
-static double symmetric_upper(double value, double freedom) {
-    return isinf(freedom) ? ams_normal_upper(value) : ams_t_upper(value, freedom);
-}
-
 double ams_t_quantile(double probability, double freedom) {
     if (!(probability > 0 && probability < 1 && freedom > 0)) {
         return NAN;
     }
+    if (isinf(freedom)) {
+        return ams_normal_quantile(probability);
+    }
     double tail = fmin(probability, 1 - probability);
     double low = 0;
     double high = 1;
-    while (symmetric_upper(high, freedom) > tail) {
+    while (ams_t_upper(high, freedom) > tail) {
         high *= 2;
     }
     for (int i = 0; i < BISECTIONS && high - low > DBL_EPSILON * high; i++) {
         double middle = (low + high) / 2;
-        if (symmetric_upper(middle, freedom) > tail) {
+        if (ams_t_upper(middle, freedom) > tail) {
             low = middle;
         } else {
             high = middle;
@@ -88,6 +87,19 @@ double ams_t_quantile(double probability, double freedom) {
     return probability < 0.5 ? -low : low;
 }
 
+/* Halley's method, which triples the correct digits at each step, from Abramowitz and Stegun's
+ * 26.2.22, which is within 0.003. */
 double ams_normal_quantile(double probability) {
-    return ams_t_quantile(probability, INFINITY);
+    if (!(probability > 0 && probability < 1) || probability == 0.5) {
+        return probability == 0.5 ? 0 : NAN;
+    }
+    double tail = fmin(probability, 1 - probability);
+    double t = sqrt(-2 * log(tail));
+    double z = t - (2.30753 + 0.27061 * t) / (1 + (0.99229 + 0.04481 * t) * t);
+    for (int i = 0; i < HALLEY_STEPS; i++) {
+        double density = exp(-z * z / 2) / sqrt(2 * M_PI);
+        double step = (ams_normal_upper(z) - tail) / density;
+        z += step / (1 - z * step / 2);
+    }
+    return probability < 0.5 ? -z : z;
 }

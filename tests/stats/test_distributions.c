@@ -37,7 +37,17 @@ START_TEST(the_edges_are_exact_or_undefined) {
 }
 END_TEST
 
+START_TEST(the_normal_quantile_inverts_the_tail_to_full_precision) {
+    for (int step = 0; step < 1400; step++) {
+        double tail = 0.499 * pow(0.8, step);
+        NEAR(ams_normal_upper(-ams_normal_quantile(tail)) / tail, 1, 1e-12);
+    }
+    ck_assert(ams_normal_quantile(0.5) == 0 && isnan(ams_normal_quantile(0)));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, the_normal_quantile_inverts_the_tail_to_full_precision);
     tcase_add_test(tests, tail_areas_agree_with_scipy);
     tcase_add_test(tests, quantiles_agree_with_scipy);
     tcase_add_test(tests, the_edges_are_exact_or_undefined);
