@@ -34,5 +34,5 @@ foreach name, diverted : host_tests
     link_with: [host_support, test_support],
     override_options: ['optimization=2'], # a stand-in for malloc must leave no frame of its own
   )
-  test('host/' + name, program, timeout: 600)
+  test('host/' + name, program, priority: 1, timeout: 600) # among the longest, so first
 endforeach

@@ -3,6 +3,7 @@
  * Leaks are found when it runs under LeakSanitizer. */
 #include "host/faults.h"
 #include "host/tour.h"
+#include "models/learner.h"
 #include "support/study.h"
 
 #include <dlfcn.h>
@@ -80,6 +81,12 @@ UNCHECKED char *strdup(const char *s) {
     return copy ? memcpy(copy, s, strlen(s) + 1) : NULL;
 }
 
+/* libzip 1.7 loses some of its own memory when it cannot finish opening a part. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:libzip.so";
+}
+
 __typeof__(ams_arena_alloc) __real_ams_arena_alloc, __wrap_ams_arena_alloc;
 __typeof__(ams_arena_copy) __real_ams_arena_copy, __wrap_ams_arena_copy;
 __typeof__(ams_arena_grow) __real_ams_arena_grow, __wrap_ams_arena_grow;
@@ -128,9 +135,55 @@ START_TEST(a_refused_allocation_is_an_error_and_no_more) {
 }
 END_TEST
 
+/* Only one allocation is refused, so a second try must work. */
+#define UNTIL_DONE(call)                                                                           \
+    for (int tries = 0; (call) != AMS_OK; tries++) {                                               \
+        if (tries > 0) {                                                                           \
+            ck_abort_msg("%s fails again", #call);                                                 \
+        }                                                                                          \
+    }
+
+static void build_handles(const Request *request, Outcome *outcome) {
+    Handles *made = &outcome->made;
+    UNTIL_DONE(ams_table_new(request->ctx, &made->table));
+    UNTIL_DONE(ams_table_add_numbers(request->ctx, made->table, "a", (double[]){1, 2}, 2));
+    UNTIL_DONE(ams_table_add_text(request->ctx, made->table, "b", (const char *[]){"x", "y"}, 2));
+    UNTIL_DONE(ams_options_new(request->ctx, "trees=2", &made->options));
+    UNTIL_DONE(ams_options_set_number(request->ctx, made->options, "trees", 3));
+    UNTIL_DONE(ams_options_set_text(request->ctx, made->options, "goals", "max a"));
+    UNTIL_DONE(ams_options_set_table(request->ctx, made->options, "space", made->table));
+    UNTIL_DONE(ams_options_set_table(request->ctx, made->options, "space", made->table));
+}
+
+START_TEST(a_table_or_options_can_be_changed_after_a_change_failed) {
+    Request request = {&(Function){.run = build_handles}, ctx, .label = "building"};
+    Outcome clean = attempt(&request);
+    strike_each_place(&request, &clean, judge);
+    release(&clean.made);
+}
+END_TEST
+
+static void allocate_in_arena(const Request *request, Outcome *outcome) {
+    (void)request;
+    Arena arena = {0};
+    bool has_memory = __real_ams_arena_alloc(&arena, 1, 1);
+    outcome->y[0] = has_memory != arena.failed;
+    ams_arena_free(&arena);
+}
+
+START_TEST(an_arena_remembers_a_refused_block) {
+    Request request = {&(Function){.run = allocate_in_arena}, ctx, .label = "an arena"};
+    Outcome clean = attempt(&request);
+    ck_assert(clean.y[0] == 1);
+    strike_each_place(&request, &clean, judge);
+}
+END_TEST
+
 START_TEST(predicting_one_row_takes_no_heap) {
-    const ams_model *model = model_of(
-        kind_name(_i), dataset_of(simulated_table(155, 1, 1), STUDY_COLUMNS), "intervals=off");
+    bool has_epochs = ams_kind_option(ams_learner_kind_at((size_t)_i), "epochs");
+    const ams_model *model =
+        model_of(kind_name(_i), dataset_of(simulated_table(155, 1, 1), STUDY_COLUMNS),
+                 has_epochs ? "intervals=off epochs=1" : "intervals=off");
     double y[2];
     size_t before = heap_allocations;
     ams_status status = ams_model_eval(ctx, model, 1, (double[]){50, 0.2, 1}, 3, 1, y, 2, 1);
@@ -143,5 +196,7 @@ void add_tests(TCase *tests) {
     faults_start("allocations refused");
     has_started = true;
     tcase_add_loop_test(tests, a_refused_allocation_is_an_error_and_no_more, 0, stop_count());
+    tcase_add_test(tests, a_table_or_options_can_be_changed_after_a_change_failed);
+    tcase_add_test(tests, an_arena_remembers_a_refused_block);
     tcase_add_loop_test(tests, predicting_one_row_takes_no_heap, 0, kind_count());
 }

@@ -4,10 +4,11 @@
 #include "support/study.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <pthread.h>
 #include <string.h>
 
-static atomic_int threads_allowed = INT32_MAX;
+static atomic_int threads_allowed = INT_MAX;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names */
 __typeof__(pthread_create) __real_pthread_create, __wrap_pthread_create;

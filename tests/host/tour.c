@@ -34,6 +34,7 @@ static const Stop STOPS[] = {
     {"ams_table_read", "inputs/workbook.xlsx", "sheet=runs", .is_refused = !READS_WORKBOOKS},
     {"ams_text_write", .word = "written.txt"},
 
+    {"ams_design_new", "lhs", "runs=4 swaps=0 embedding=on", .table = "levels.csv"},
     {"ams_design_new", "lhs", "runs=6 swaps=20 starts=2 " RULES, .table = "space.csv"},
     {"ams_design_new", "lhs", "runs=5 swaps=20 existing=settings.csv replicates=2 blocks=2",
      .table = "levels.csv"},
@@ -71,6 +72,7 @@ static const Stop STOPS[] = {
     {"ams_model_fit", "formula_ensemble",
      .options = "runs=1 forms=linear solvers=all agents=3 iterations=2 weight_iterations=2 "
                 "intervals=off left_out_error=off"},
+    {"ams_model_fit", "formula", .options = "solver=gwo agents=3 iterations=2 intervals=off"},
     {"ams_model_fit", "forest", "epochs=2", .is_refused = true},
     {"ams_model_predict", .options = "level=0.99", .model = "ridge"},
     {"ams_model_export", .options = "name=strength"},
@@ -80,6 +82,8 @@ static const Stop STOPS[] = {
     {"ams_compare", .options = "kinds=linear,formula form=power folds=2 repeats=2", TANGLED},
 
     {"ams_explainer_new", .options = "samples=16 background=4"},
+    {"ams_explainer_new", .options = "kind=sobol samples=16", .model = "linear"},
+    {"ams_explainer_new", .options = "kind=pairs background=2"},
     {"ams_explainer_new", .options = "kind=tree", .model = "forest"},
     {"ams_explainer_new", .options = "kind=gate", .model = "se_wdnn"},
     {"ams_explainer_new", .options = "kind=effects map=speed,layer", .model = "ridge", ARRAY},
@@ -311,6 +315,8 @@ const OptionSpec **options_at(int index) {
 }
 
 void visit_each_choice(const Tourist *tourist, int index) {
+    Tourist hurried = *tourist;
+    hurried.skips_showing = true;
     for (const OptionSpec **specs = options_at(index); *specs; specs++) {
         const OptionSpec *spec = *specs;
         const char *list = spec->type == OPTION_SWITCH ? "off on" : or_else(spec->choices, "");
@@ -318,7 +324,7 @@ void visit_each_choice(const Tourist *tourist, int index) {
         size_t count = ams_split(&job->scratch, list, ' ', &values);
         for (size_t i = 0; i < count; i++) {
             if (strcmp(values[i], or_else(spec->preset, "")) != 0) {
-                visit(tourist, stop_with(stop_at(index), spec->name, values[i]));
+                visit(&hurried, stop_with(stop_at(index), spec->name, values[i]));
             }
         }
     }

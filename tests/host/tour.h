@@ -43,7 +43,8 @@ Stop stop_with(Stop stop, const char *option, const char *value);
  * at its first stop. */
 const OptionSpec **options_at(int index);
 
-/* Visits a stop once for each value of each of those that is a choice or a switch. */
+/* Visits a stop once for each value of each of those that is a choice or a switch. The results
+ * are not shown again. */
 void visit_each_choice(const Tourist *tourist, int index);
 
 /* Options that make a kind of model quick to fit. */
