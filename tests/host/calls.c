@@ -170,7 +170,7 @@ const Function *function_named(const char *name) {
     while (function->name && strcmp(function->name, name) != 0) {
         function++;
     }
-    return function->name ? function : NULL;
+    return function;
 }
 
 Outcome attempt(const Request *request) {

@@ -52,7 +52,7 @@ struct Request {
     const char *label; /* for a test's messages */
 };
 
-/* Ends with {0}. */
+/* Ends with {0}, which is also what an unknown name finds. */
 extern const Function FUNCTIONS[];
 const Function *function_named(const char *name);
 

@@ -235,7 +235,7 @@ START_TEST(no_function_of_the_header_is_left_out) {
         const char *name = ams_copy_trimmed(&job->scratch, start, (size_t)(end - start));
         bool returns_status = strstr(line, "AMS_API ams_status ") == line + 1;
         ck_assert_msg(returns_status
-                          ? function_named(name) != NULL
+                          ? function_named(name)->name != NULL
                           : strstr(this_file, ams_format(&job->scratch, "%s(", name)) != NULL,
                       "%s is not tested in tests/host", name);
     }
