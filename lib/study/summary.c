@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_FACTORS_NAMED = 4 };
+enum { MOST_FACTORS_NAMED = 4, MOST_DIGITS = 6 };
 
 static const double NEGLIGIBLE_SHARE_PCT = 5;
 static const double SIGNIFICANCE = 0.05;   /* over all the factors together */
@@ -51,6 +51,13 @@ static NumberText brief(double value) {
     return ams_number_exact(ams_number_round(value, fabs(value) >= 1000 ? 4 : 3));
 }
 
+/* More digits, where an interval is so narrow that its ends would read alike. */
+static NumberText within(double value, double width) {
+    double digits = width > 0 ? 2 + floor(log10(fabs(value))) - floor(log10(width)) : 0;
+    return digits > 3 ? ams_number_exact(ams_number_round(value, (int)fmin(digits, MOST_DIGITS)))
+                      : brief(value);
+}
+
 static double level_pct(const Writer *writer) {
     return 100 * writer->study->validation.level;
 }
@@ -60,13 +67,14 @@ static void say_expected(const Writer *writer, const ams_table *settings, size_t
     const Samples *samples = &writer->dataset->samples;
     size_t column = samples->factors + 3 * t;
     Moments measured = ams_moments_of(samples->y + t, samples->rows, samples->targets);
+    double low = ams_table_number(settings, 0, column + 1);
+    double high = ams_table_number(settings, 0, column + 2);
     Text text = new_text(writer);
     ams_text_add(&text, "Expect %s of %s", writer->dataset->target_names[t],
-                 brief(ams_table_number(settings, 0, column)).text);
-    if (!isnan(ams_table_number(settings, 0, column + 1))) {
+                 within(ams_table_number(settings, 0, column), high - low).text);
+    if (!isnan(low)) {
         ams_text_add(&text, ", with %g%% of specimens from %s to %s", level_pct(writer),
-                     brief(ams_table_number(settings, 0, column + 1)).text,
-                     brief(ams_table_number(settings, 0, column + 2)).text);
+                     within(low, high - low).text, within(high, high - low).text);
     }
     ams_text_add(&text, ". Those tested ran from %s to %s.", brief(measured.low).text,
                  brief(measured.high).text);
@@ -100,8 +108,8 @@ static const char *measured_in(const Writer *writer, size_t table_row) {
 static void say_evidence(const Writer *writer, const ams_table *settings) {
     size_t column = writer->dataset->samples.factors + 3 * writer->dataset->samples.targets;
     size_t nearest = (size_t)ams_table_number(settings, 0, column);
-    double chance =
-        ams_table_number(settings, 0, column + 2); /* or the flags, which are no number */
+    /* Without limits, this column is that of the flags, which are no number. */
+    double chance = ams_table_number(settings, 0, column + 2);
     if (!isnan(chance)) {
         say(writer, PRINT, "A specimen has about a %.0f%% chance of meeting the limits.",
             fmin(chance, 99));

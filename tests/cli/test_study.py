@@ -53,6 +53,14 @@ def test_noise_gets_a_plain_verdict(ams, tmp_path):
     assert "is a guess" in flat(done.stdout) and "no better than the mean" in done.stderr
 
 
+def test_a_narrow_interval_gets_digits_enough_to_show(ams, tmp_path):
+    rows = [f"{a},{500 + a + (-1) ** a / 100}" for a in range(20)]
+    (tmp_path / "line.csv").write_text("\n".join(["a,y", *rows]))
+    summary = ams("study", "line.csv", "--factors", "a", "--targets", "y", "--goals", "max y",
+                  "--kind", "linear").stdout
+    assert "Expect y of 518.999, with 90% of specimens from 518.98" in flat(summary)
+
+
 def test_the_simulated_study_finds_the_true_drivers(ams, root):
     rows = ams.rows("study", root / "examples" / "cfrc_155.csv", "--factors", "plastic:rings",
                     "--targets", "uts_mpa", "--repeats", 1, "--table", "importance")
