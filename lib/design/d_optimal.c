@@ -3,6 +3,7 @@
 #include "design/features.h"
 #include "design/plan.h"
 #include "stats/basis.h"
+#include "tensor/inverse.h"
 #include "tensor/linalg.h"
 
 #include <math.h>
@@ -92,7 +93,11 @@ static ams_status invert_afresh(Job *job, Exchange *state) {
     for (size_t a = 0; a < size; a++) {
         state->log_determinant += 2 * log(matrix[a * size + a]);
     }
-    ams_cholesky_invert(matrix, size);
+    Arena mark = job->scratch;
+    double *work = AMS_NEW(&job->scratch, size * AMS_INVERSE_BLOCK, double);
+    AMS_TRY(ams_arena_status(&job->scratch));
+    ams_invert_factored(matrix, size, work);
+    ams_arena_rewind(&job->scratch, mark);
     for (size_t a = 0; a < size; a++) {
         for (size_t b = 0; b < a; b++) {
             matrix[a * size + b] = matrix[b * size + a];

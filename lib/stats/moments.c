@@ -30,3 +30,14 @@ double ams_moments_mean(const Moments *moments) {
 double ams_moments_sd(const Moments *moments) {
     return moments->count > 1 ? sqrt(moments->squares / (double)(moments->count - 1)) : NAN;
 }
+
+double ams_skewness(const double *values, size_t count) {
+    Moments moments = ams_moments_of(values, count, 1);
+    double sd = sqrt(moments.squares / (double)count);
+    double mean_cube = 0;
+    for (size_t i = 0; moments.low < moments.high && i < count; i++) {
+        double z = (values[i] - moments.mean) / sd;
+        mean_cube += z * z * z / (double)count;
+    }
+    return mean_cube;
+}

@@ -24,4 +24,7 @@ double ams_moments_mean(const Moments *moments);
 /* The sample standard deviation; NaN with fewer than two values. */
 double ams_moments_sd(const Moments *moments);
 
+/* The mean cube of the standardised values; 0 if they are all equal. */
+double ams_skewness(const double *values, size_t count);
+
 #endif

@@ -97,7 +97,8 @@ static void warn_of_ties(const Analysis *analysis) {
         }
     }
     if (ties.length > 0) {
-        ams_warn(analysis->warnings, "tied_levels", "for '%s', %s", analysis->target,
+        ams_warn(analysis->warnings, "tied_levels",
+                 "some levels are equally good for '%s' on average: %s", analysis->target,
                  ams_text_string(&ties));
     }
 }

@@ -25,15 +25,6 @@ void ams_cholesky_solve(const double *factor, size_t n, double *b) {
     ams_blas_leave();
 }
 
-void ams_cholesky_invert(double *factor, size_t n) {
-    if (n == 0) {
-        return;
-    }
-    ams_blas_enter();
-    LAPACKE_dpotri_work(LAPACK_COL_MAJOR, 'L', (int)n, factor, (int)n);
-    ams_blas_leave();
-}
-
 static void solve_lower(const double *factor, size_t stride, Submatrix b) {
     if (b.rows == 0 || b.columns == 0) {
         return;

@@ -11,9 +11,6 @@ bool ams_cholesky(double *a, size_t n);
 /* Replaces b by the solution of L L' x = b. */
 void ams_cholesky_solve(const double *factor, size_t n, double *b);
 
-/* Replaces L by the lower triangle of the inverse of L L'. */
-void ams_cholesky_invert(double *factor, size_t n);
-
 /* Replaces each of the columns of b by the solution of L x = b. */
 void ams_lower_solve(const double *factor, size_t n, double *b, size_t columns);
 

@@ -4,7 +4,7 @@
 #include "data/splits.h"
 #include "models/ensemble/members.h"
 #include "models/kernel/process.h"
-#include "models/kernel/warp.h"
+
 #include "stats/moments.h"
 
 #include <math.h>

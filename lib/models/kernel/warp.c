@@ -1,5 +1,7 @@
 #include "models/kernel/warp.h"
 
+#include "stats/moments.h"
+
 #include <math.h>
 
 enum { BISECTIONS = 10 };
@@ -13,16 +15,6 @@ static const double MOST_BEND = 8;
 static double bent(double x, double bend) {
     double inside = fmin(fmax(x, 0), 1);
     return bend == 0 ? x : log1p(expm1(bend) * inside) / bend + (x - inside);
-}
-
-double ams_skewness(const double *values, size_t count) {
-    Scale scale = ams_scale_standard(values, count, 1);
-    double cubes = 0;
-    for (size_t i = 0; i < count; i++) {
-        double z = ams_scaled(scale, values[i]);
-        cubes += z * z * z;
-    }
-    return cubes / (double)count;
 }
 
 /* Skewness falls as the bend grows (van Zwet 1964). */

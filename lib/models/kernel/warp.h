@@ -24,6 +24,4 @@ void ams_warp_archive(Archive archive, const Shape *shape, double **bends);
 /* An expression for the warped `x`, in exported C. */
 const char *ams_warp_write_c(CSource *source, const double *bends, size_t inputs);
 
-double ams_skewness(const double *values, size_t count);
-
 #endif
