@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_ANGLE = 180 };
+enum { LARGEST_ANGLE = 180, LONGEST_JOINED = 128 };
 
 /* Angles joined into one level: "0-90", "45/45", "±45", "[0/90]s". */
 static bool is_layup(const char *text) {
@@ -96,6 +96,39 @@ size_t ams_first_slip(const ams_table *table, size_t column, const size_t *rows,
         }
     }
     return AMS_NOT_FOUND;
+}
+
+static bool is_word_part(unsigned char byte) {
+    return byte >= 0x80 || isalnum(byte);
+}
+
+bool ams_only_joins(const char *label, const char *at) {
+    if (at == label || (*at != ' ' && *at != '_' && *at != '-')) {
+        return false;
+    }
+    unsigned char before = (unsigned char)at[-1];
+    unsigned char after = (unsigned char)at[1];
+    bool signs_angle = *at == '-' && ams_is_one_of(at + 1, "15|30|45|60|75|90"); /* "R-45" */
+    return is_word_part(before) && is_word_part(after) && !(isdigit(before) && isdigit(after)) &&
+           !signs_angle;
+}
+
+/* False if the label is too long. */
+static bool copy_without_joints(const char *label, char *copy) {
+    size_t length = 0;
+    for (const char *at = label; *at && length < LONGEST_JOINED; at++) {
+        copy[length] = *at;
+        length += !ams_only_joins(label, at);
+    }
+    copy[length] = '\0';
+    return length < LONGEST_JOINED;
+}
+
+bool ams_same_but_for_joints(const char *a, const char *b) {
+    char bare_a[LONGEST_JOINED + 1];
+    char bare_b[LONGEST_JOINED + 1];
+    return copy_without_joints(a, bare_a) && copy_without_joints(b, bare_b) &&
+           ams_same_name(bare_a, bare_b);
 }
 
 static const char *likely_cause(const char *text) {

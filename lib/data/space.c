@@ -1,5 +1,6 @@
 #include "data/space.h"
 
+#include "data/labels.h"
 #include "stats/moments.h"
 
 #include <math.h>
@@ -87,6 +88,11 @@ size_t ams_factor_find_label(const Factor *factor, const char *label) {
         double other = NAN;
         if (ams_same_name(label, factor->labels[i]) ||
             (is_number && ams_number_parse(factor->labels[i], &other) && number == other)) {
+            return i;
+        }
+    }
+    for (size_t i = 0; i < factor->label_count; i++) {
+        if (ams_same_but_for_joints(label, factor->labels[i])) {
             return i;
         }
     }

@@ -3,8 +3,9 @@
  * None of those counts as a slip. */
 #include "data/spelling.h"
 
+#include "data/labels.h"
+
 #include <ctype.h>
-#include <string.h>
 
 enum { LONGEST_LABEL = 64 };
 
@@ -28,20 +29,16 @@ static bool same_letter(unsigned a, unsigned b) {
     return a + (is_capital(a) ? 'a' - 'A' : 0) == b + (is_capital(b) ? 'a' - 'A' : 0);
 }
 
-/* A dash is a sign at either end of a label, and perhaps before a number after a space. */
-static bool only_joins(unsigned before, unsigned code, unsigned char after) {
-    bool is_mark = code == ' ' || code == '_' || code == '-';
-    return is_mark && is_letter(before) && (isalnum(after) || after >= 0x80);
-}
-
 static Spelling spelling_of(const char *label) {
     Spelling spelling = {0};
-    for (unsigned before = 0; *label;) {
-        unsigned code = ams_next_character(&label);
+    unsigned before = 0;
+    for (const char *next = label; *next;) {
+        bool is_joint = ams_only_joins(label, next);
+        unsigned code = ams_next_character(&next);
         if (spelling.length == LONGEST_LABEL) {
             return (Spelling){0};
         }
-        if (!only_joins(before, code, (unsigned char)*label)) {
+        if (!is_joint) {
             spelling.starts_word[spelling.length] = !is_letter(before) || !is_letter(code);
             spelling.codes[spelling.length++] = code;
         }
@@ -84,9 +81,6 @@ static bool is_one_slip(const Spelling *longer, const Spelling *other) {
         tail++;
     }
     size_t differing = longer->length - head - tail;
-    if (differing == 0) {
-        return longer->length > 0;
-    }
     if (longer->length > other->length) {
         return differing == 1 && is_within_word(longer, head, false);
     }

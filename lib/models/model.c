@@ -1,6 +1,8 @@
 /* The model handle: fitting it, sharing it and asking about it. */
 #include "models/model.h"
 
+#include "data/labels.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -145,10 +147,13 @@ const char *ams_model_level_name(const ams_model *model, size_t factor, size_t l
 
 /* This runs outside any job, in the host's locale, so it compares text and never reads numbers. */
 size_t ams_model_find_level(const ams_model *model, size_t factor, const char *label) {
+    size_t found = AMS_NOT_FOUND;
     for (size_t level = 0; label && level < ams_model_level_count(model, factor); level++) {
-        if (ams_same_name(label, ams_model_level_name(model, factor, level))) {
+        const char *name = ams_model_level_name(model, factor, level);
+        if (ams_same_name(label, name)) {
             return level;
         }
+        found = found == AMS_NOT_FOUND && ams_same_but_for_joints(label, name) ? level : found;
     }
-    return AMS_NOT_FOUND;
+    return found;
 }

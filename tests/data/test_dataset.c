@@ -66,9 +66,7 @@ START_TEST(a_misspelt_label_is_refused) {
                                            {"Onyx", "Onix"},
                                            {"Lines", "Line"},
                                            {"PETG", "PTEG"},
-                                           {"Zigzag", "Zig Zag"},
-                                           {"PLA-CF", "PLA CF"},
-                                           {"PA6", "PA-6"},
+
                                            {"Carbon fibre", "Carbon fiber"},
                                            {"Würfel", "Wurfel"}};
     for (size_t i = 0; i < AMS_LENGTH(PAIRS); i++) {
@@ -76,6 +74,33 @@ START_TEST(a_misspelt_label_is_refused) {
               PAIRS[i][1], "misspelling", "option 'categorical'");
         OK(try_labels(PAIRS[i][0], PAIRS[i][1], "categorical=x"));
     }
+}
+END_TEST
+
+static size_t levels_among(const char *first, const char *second) {
+    const char *csv = with_levels(ams_format(&job->scratch, "%s|%s|PEEK|ABS|ASA", first, second));
+    return dataset_of(table_of(csv), "factors=x targets=y")->space.factors->label_count - 3;
+}
+
+START_TEST(what_joins_the_words_of_a_label_does_not_matter) {
+    static const char *const SAME[][2] = {{"Zigzag", "Zig Zag"},
+                                          {"PA6-CF", "PA6 CF"},
+                                          {"PA6", "pa-6"},
+                                          {"SLM-280HL", "SLM 280HL"},
+                                          {"EOS M280", "EOS M 280"}};
+    static const char *const DISTINCT[][2] = {{"0-45", "045"},   {"+45", "-45"},  {"R45", "R-45"},
+                                              {"at 5", "at -5"}, {"PLA", "PLA+"}, {"A", "A-"},
+                                              {"L1-2", "L12"}};
+    for (size_t i = 0; i < AMS_LENGTH(SAME); i++) {
+        ck_assert_uint_eq(levels_among(SAME[i][0], SAME[i][1]), 1);
+    }
+    for (size_t i = 0; i < AMS_LENGTH(DISTINCT); i++) {
+        ck_assert_uint_eq(levels_among(DISTINCT[i][0], DISTINCT[i][1]), 2);
+    }
+    const ams_table *table = table_of(with_levels("PLA|ABS|ASA|PEEK|PA 6|PETG"));
+    ams_model *model = NULL;
+    OK(ams_model_fit(ctx, "linear", dataset_of(table, "factors=x targets=y"), NULL, &model));
+    ck_assert_uint_eq(ams_model_find_level(KEEP(model, ams_model_free), 0, "PA-6"), 4);
 }
 END_TEST
 
@@ -207,6 +232,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, each_dropped_row_is_counted_and_explained);
     tcase_add_test(tests, equal_settings_are_replicates_however_they_are_typed);
     tcase_add_test(tests, a_misspelt_label_is_refused);
+    tcase_add_test(tests, what_joins_the_words_of_a_label_does_not_matter);
     tcase_add_test(tests, levels_that_are_merely_alike_are_kept);
     tcase_add_test(tests, side_by_side_replicates_become_rows);
     tcase_add_test(tests, batches_are_labels_and_none_may_be_missing);
