@@ -29,7 +29,7 @@ static int print_expected_error(ams_context *ctx, const ams_dataset *dataset) {
     if (!failed) {
         const ams_table *scores = ams_result_table(result, "scores");
         printf("Error on settings left out: %.2f MPa\n\n",
-               ams_table_number(scores, 0, ams_table_find(scores, "rmse")));
+               ams_table_number(scores, 0, ams_table_find_column(scores, "rmse")));
     }
     ams_result_free(result);
     ams_options_free(kinds);

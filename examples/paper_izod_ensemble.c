@@ -45,7 +45,7 @@ static int print_one_fit(ams_context *ctx, const ams_dataset *means, const char 
     if (!failed) {
         const ams_table *training = ams_result_table(summary, "training");
         printf("  %s %6.3f", solver,
-               ams_table_number(training, 0, ams_table_find(training, "mape_pct")));
+               ams_table_number(training, 0, ams_table_find_column(training, "mape_pct")));
     }
     ams_result_free(summary);
     return failed;
@@ -110,7 +110,7 @@ static ams_status add_for_each_batch(ams_context *ctx, const ams_table *printed,
 }
 
 static int simulate_batches(ams_context *ctx, const ams_table *printed, ams_dataset **dataset) {
-    size_t target = ams_table_find(printed, TARGET);
+    size_t target = ams_table_find_column(printed, TARGET);
     double energies[SPECIMENS];
     double batch_numbers[SPECIMENS];
     simulate_energies(ams_table_numbers(printed, target), energies);
@@ -122,7 +122,7 @@ static int simulate_batches(ams_context *ctx, const ams_table *printed, ams_data
     int failed = ams_table_new(ctx, &batches) ||
                  ams_table_add_numbers(ctx, batches, "batch", batch_numbers, SPECIMENS) ||
                  ams_table_add_numbers(ctx, batches, TARGET, energies, SPECIMENS);
-    for (size_t column = 0; column < ams_table_columns(printed) && !failed; column++) {
+    for (size_t column = 0; column < ams_table_column_count(printed) && !failed; column++) {
         failed = column != target && add_for_each_batch(ctx, printed, column, batches);
     }
     failed = failed || make_dataset(ctx, batches, COLUMNS " batch_column=batch", dataset);
@@ -182,7 +182,7 @@ int main(int argc, char **argv) {
     ams_context *ctx = NULL;
     ams_table *printed = NULL;
     int failed = ams_context_new(&ctx) || ams_table_read(ctx, argv[1], NULL, &printed);
-    if (!failed && ams_table_rows(printed) != SETTINGS) {
+    if (!failed && ams_table_row_count(printed) != SETTINGS) {
         fprintf(stderr, "%s must hold the paper's %d settings\n", argv[1], SETTINGS);
         failed = 1;
     } else if (failed || run_protocol(ctx, printed)) {

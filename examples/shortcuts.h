@@ -14,7 +14,7 @@ static inline int print_table(ams_context *ctx, const ams_result *result, const 
 }
 
 static inline double cell(const ams_table *table, size_t row, const char *column) {
-    return ams_table_number(table, row, ams_table_find(table, column));
+    return ams_table_number(table, row, ams_table_find_column(table, column));
 }
 
 static inline int make_dataset(ams_context *ctx, const ams_table *table, const char *columns,

@@ -13,7 +13,7 @@
 enum { RUNS = 24, POINTS = 251 };
 
 static double number(const ams_table *table, size_t row, const char *column) {
-    return ams_table_number(table, row, ams_table_find(table, column));
+    return ams_table_number(table, row, ams_table_find_column(table, column));
 }
 
 static int show(ams_context *ctx, const ams_result *result, const char *table) {
@@ -49,7 +49,7 @@ static int plan(ams_context *ctx, const ams_table *space) {
 
 /* Stands in for the printer and the test machine. */
 static void simulate(const ams_table *runs, size_t row, double *force_n, double *strain_pct) {
-    const char *material = ams_table_text(runs, row, ams_table_find(runs, "material"));
+    const char *material = ams_table_text(runs, row, ams_table_find_column(runs, "material"));
     double strength =
         50 - 6 * (strcmp(material, "PETG") == 0) - 0.08 * number(runs, row, "speed_mm_s") -
         0.01 * pow(number(runs, row, "nozzle_temp_c") - 220, 2) + 0.5 * sin(7 * ((double)row + 1));
@@ -109,7 +109,7 @@ static int choose_next(ams_context *ctx, const ams_dataset *dataset) {
     ams_options *options = NULL;
     ams_result *result = NULL;
     int failed = ams_options_new(ctx, "goals='max uts_mpa' batch=4", &options) ||
-                 ams_suggest_runs(ctx, dataset, options, &result) || show(ctx, result, "reasons") ||
+                 ams_suggest(ctx, dataset, options, &result) || show(ctx, result, "reasons") ||
                  ams_table_write(ctx, ams_result_table(result, "runs"), "next_runs.csv");
     ams_result_free(result);
     ams_options_free(options);

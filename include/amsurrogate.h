@@ -54,7 +54,7 @@ typedef enum ams_status {
     AMS_ERROR_CANCELLED = 7
 } ams_status;
 
-/* What ams_table_find() and ams_model_find_level() return when there is no match. */
+/* What ams_table_find_column() and ams_model_find_level() return when there is no match. */
 #define AMS_NOT_FOUND ((size_t)-1)
 
 /* The library's version, as "major.minor.patch". */
@@ -145,12 +145,12 @@ AMS_API ams_status ams_table_summary(ams_context *ctx, const ams_table *table, a
  * Errors: AMS_ERROR_FILE. */
 AMS_API ams_status ams_table_write(ams_context *ctx, const ams_table *table, const char *path);
 
-AMS_API size_t ams_table_rows(const ams_table *table);
-AMS_API size_t ams_table_columns(const ams_table *table);
+AMS_API size_t ams_table_row_count(const ams_table *table);
+AMS_API size_t ams_table_column_count(const ams_table *table);
 AMS_API const char *ams_table_column_name(const ams_table *table, size_t column);
 
 /* The first column with exactly this name, or AMS_NOT_FOUND. */
-AMS_API size_t ams_table_find(const ams_table *table, const char *name);
+AMS_API size_t ams_table_find_column(const ams_table *table, const char *name);
 
 /* Nonzero if every cell of the column is a number or empty. */
 AMS_API int ams_table_is_numeric(const ams_table *table, size_t column);
@@ -158,7 +158,7 @@ AMS_API int ams_table_is_numeric(const ams_table *table, size_t column);
 /* One cell as a number; NaN if it is empty or a label. */
 AMS_API double ams_table_number(const ams_table *table, size_t row, size_t column);
 
-/* A whole column as ams_table_rows() numbers. */
+/* A whole column as ams_table_row_count() numbers. */
 AMS_API const double *ams_table_numbers(const ams_table *table, size_t column);
 
 /* One cell as text; NULL if it is empty, or a number that was never text. */
@@ -354,8 +354,8 @@ AMS_API ams_status ams_optimize(ams_context *ctx, const ams_model *model,
  * Costs up to four Gaussian processes for each target, then time linear in the candidates.
  * Errors: AMS_ERROR_OPTION, AMS_ERROR_DATA for too few rows or constraints that allow nothing,
  * AMS_ERROR_NUMERIC. */
-AMS_API ams_status ams_suggest_runs(ams_context *ctx, const ams_dataset *dataset,
-                                    const ams_options *options, ams_result **result);
+AMS_API ams_status ams_suggest(ams_context *ctx, const ams_dataset *dataset,
+                               const ams_options *options, ams_result **result);
 
 /* Action "study": the whole job. It validates, fits, explains and, given `goals`, optimizes. The
  * result has a "summary" in plain words, and the tables of each step.

@@ -90,7 +90,7 @@ static ams_status set_threads(Run *run, const char *value) {
 }
 
 static bool has_type(const Run *run, const ams_table *options, const char *name, const char *type) {
-    for (size_t row = 0; row < ams_table_rows(options); row++) {
+    for (size_t row = 0; row < ams_table_row_count(options); row++) {
         if (strcmp(cell(options, row, "option"), name) == 0 &&
             run_takes_action(run->verb, cell(options, row, "action"))) {
             return strcmp(cell(options, row, "type"), type) == 0;

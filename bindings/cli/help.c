@@ -65,7 +65,7 @@ static void print_option(const ams_table *options, size_t row) {
 }
 
 static bool has_option(const ams_table *options, const char *action, const char *name) {
-    for (size_t row = 0; row < ams_table_rows(options); row++) {
+    for (size_t row = 0; row < ams_table_row_count(options); row++) {
         if (strcmp(cell(options, row, "action"), action) == 0 &&
             strcmp(cell(options, row, "option"), name) == 0) {
             return true;
@@ -77,7 +77,7 @@ static bool has_option(const ams_table *options, const char *action, const char 
 /* An option that the verb's main action has too is left to that action. */
 static void print_action_options(const Verb *verb, const ams_table *options, const char *action) {
     const char *main_action = verb->actions[0];
-    for (size_t row = 0; row < ams_table_rows(options); row++) {
+    for (size_t row = 0; row < ams_table_row_count(options); row++) {
         if (strcmp(cell(options, row, "action"), action) == 0 && !*cell(options, row, "kind") &&
             (strcmp(action, main_action) == 0 ||
              !has_option(options, main_action, cell(options, row, "option")))) {
@@ -102,10 +102,10 @@ static ams_status print_kinds(Run *run) {
     ams_result *described = NULL;
     TRY(ams_describe(run->ctx, run->verb->actions[0], &described));
     const ams_table *kinds = ams_result_table(described, "kinds");
-    if (ams_table_rows(kinds) > 0) {
+    if (ams_table_row_count(kinds) > 0) {
         puts("\nKinds ('amsurrogate describe KIND' lists the options of one):");
     }
-    for (size_t row = 0; row < ams_table_rows(kinds); row++) {
+    for (size_t row = 0; row < ams_table_row_count(kinds); row++) {
         print_entry(cell(kinds, row, "kind"), cell(kinds, row, "summary"));
     }
     ams_result_free(described);

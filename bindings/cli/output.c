@@ -30,7 +30,7 @@ ams_status output_path(Run *run, const char *folder, const char *name, const cha
 }
 
 static bool has_values(const ams_table *table, size_t column) {
-    for (size_t row = 0; row < ams_table_rows(table); row++) {
+    for (size_t row = 0; row < ams_table_row_count(table); row++) {
         if (ams_table_text(table, row, column) || !isnan(ams_table_number(table, row, column))) {
             return true;
         }
@@ -56,9 +56,9 @@ ams_status output_check_results_kept(Run *run, const ams_table *table, const cha
                         path);
     }
     ams_status status = AMS_OK;
-    for (size_t j = 0; status == AMS_OK && j < ams_table_columns(earlier); j++) {
+    for (size_t j = 0; status == AMS_OK && j < ams_table_column_count(earlier); j++) {
         const char *name = ams_table_column_name(earlier, j);
-        if (has_values(earlier, j) && !has_values(table, ams_table_find(table, name))) {
+        if (has_values(earlier, j) && !has_values(table, ams_table_find_column(table, name))) {
             status = run_fail(run, AMS_ERROR_FILE,
                               "a new run sheet would erase the column '%s' of %s; move that file "
                               "away, or choose another --out",
@@ -94,7 +94,7 @@ static bool has_file(const FileSet *set, const char *name) {
 /* An earlier study's recommendations, left beside a new model, would pass for its own. Its run
  * sheet stays, since it may have been filled in. */
 static void remove_stale(Run *run, const FileSet *set, const ams_table *earlier) {
-    for (size_t row = 0; row < ams_table_rows(earlier); row++) {
+    for (size_t row = 0; row < ams_table_row_count(earlier); row++) {
         const char *name = cell(earlier, row, set->column);
         Path path;
         if (*name && !strchr(name, '/') && !has_file(set, name) && strcmp(name, "next_runs") != 0 &&
@@ -129,10 +129,11 @@ static ams_status check_replaceable(Run *run, const FileSet *set, const ams_tabl
     Path path;
     TRY(output_path(run, set->folder, name, set->ending, &path));
     size_t row = 0;
-    while (row < ams_table_rows(earlier) && strcmp(cell(earlier, row, set->column), name) != 0) {
+    while (row < ams_table_row_count(earlier) &&
+           strcmp(cell(earlier, row, set->column), name) != 0) {
         row++;
     }
-    if (row == ams_table_rows(earlier) && access(path.text, F_OK) == 0) {
+    if (row == ams_table_row_count(earlier) && access(path.text, F_OK) == 0) {
         return refuse_stranger(run, path.text);
     }
     return set->charts
@@ -199,11 +200,11 @@ ams_status output_tables(Run *run, const char *folder) {
 ams_status output_charts(Run *run, const char *folder) {
     ams_table *charts = NULL;
     TRY(ams_report_charts(run->ctx, run->result, &charts));
-    if (ams_table_rows(charts) == 0) {
+    if (ams_table_row_count(charts) == 0) {
         fprintf(stderr, "warning: this result has nothing to chart\n");
     }
     ams_status status = write_set(run, (FileSet){folder, ".charts", "chart", ".svg",
-                                                 .count = ams_table_rows(charts), charts});
+                                                 .count = ams_table_row_count(charts), charts});
     ams_table_free(charts);
     return status;
 }

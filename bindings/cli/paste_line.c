@@ -22,7 +22,7 @@ static void put_shell_word(FILE *line, const char *word) {
 
 /* A run number or a specimen's name: a different value in every row, and no quantity. */
 static bool is_identifier(const ams_table *data, size_t column) {
-    size_t rows = ams_table_rows(data);
+    size_t rows = ams_table_row_count(data);
     for (size_t row = 1; row < rows; row++) {
         if (ams_table_is_numeric(data, column)) {
             if (ams_table_number(data, row, column) !=
@@ -47,7 +47,7 @@ static bool is_bookkeeping(const ams_table *data, size_t column) {
     static const char *const NAMES[] = {"specimen", "run",   "replicate", "block",
                                         "plate",    "spool", "day",       "flags"};
     for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
-        if (ams_table_find(data, NAMES[i]) == column) {
+        if (ams_table_find_column(data, NAMES[i]) == column) {
             return true;
         }
     }
@@ -57,7 +57,7 @@ static bool is_bookkeeping(const ams_table *data, size_t column) {
            strcmp(ams_table_text(data, row, column), first) == 0) {
         row++;
     }
-    return row == ams_table_rows(data);
+    return row == ams_table_row_count(data);
 }
 
 static bool is_listed(const char *list, const char *name) {
@@ -72,7 +72,7 @@ static bool is_listed(const char *list, const char *name) {
 
 static bool is_shared(const ams_table *data, size_t column) {
     size_t uses = 0;
-    for (size_t j = 0; j < ams_table_columns(data); j++) {
+    for (size_t j = 0; j < ams_table_column_count(data); j++) {
         uses +=
             strcasecmp(ams_table_column_name(data, j), ams_table_column_name(data, column)) == 0;
     }
@@ -106,7 +106,7 @@ char *paste_line(const Run *run) {
     if (!line) {
         return NULL;
     }
-    size_t columns = ams_table_columns(run->data);
+    size_t columns = ams_table_column_count(run->data);
     size_t last = columns > 0 ? columns - 1 : 0;
     while (last > 0 && !ams_table_is_numeric(run->data, last)) {
         last--;

@@ -100,6 +100,6 @@ void run_free(Run *run) {
 }
 
 const char *cell(const ams_table *table, size_t row, const char *column) {
-    const char *text = ams_table_text(table, row, ams_table_find(table, column));
+    const char *text = ams_table_text(table, row, ams_table_find_column(table, column));
     return text ? text : "";
 }

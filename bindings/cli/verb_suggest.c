@@ -2,7 +2,7 @@
 
 static ams_status suggest(Run *run) {
     TRY(run_read_dataset(run));
-    return ams_suggest_runs(run->ctx, run->dataset, run_options(run, "suggest"), &run->result);
+    return ams_suggest(run->ctx, run->dataset, run_options(run, "suggest"), &run->result);
 }
 
 const Verb SUGGEST_VERB = {

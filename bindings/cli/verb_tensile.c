@@ -5,7 +5,7 @@
 /* The files of a folder are inputs too, though no argument names them. */
 static ams_status add_inputs(Run *run, const char *table) {
     const ams_table *files = ams_result_table(run->result, table);
-    size_t count = ams_table_rows(files);
+    size_t count = ams_table_row_count(files);
     const char **inputs = realloc(run->inputs, (run->input_count + count) * sizeof *inputs);
     if (!inputs) {
         return run_fail(run, AMS_ERROR_MEMORY, "out of memory");

@@ -73,7 +73,7 @@ ams_status ams_refuse_option(Job *job, const char *name, const Action *const *ac
             add_option_names(&names, kind_at(actions[a], i)->options);
         }
     }
-    const char *hint = ams_suggest(&job->scratch, name, names.items, names.count);
+    const char *hint = ams_did_you_mean(&job->scratch, name, names.items, names.count);
     return AMS_FAIL(job, AMS_ERROR_OPTION, "unknown option '%s'%s", name,
                     *hint ? hint : "; 'describe' lists the options");
 }
@@ -123,7 +123,7 @@ ams_status ams_kind_find(Job *job, const Action *action, const char *name, const
     }
     return AMS_FAIL(job, AMS_ERROR_OPTION, "unknown kind '%s' (the kinds are %s)%s", name,
                     ams_join(&job->scratch, names.items, names.count),
-                    ams_suggest(&job->scratch, name, names.items, names.count));
+                    ams_did_you_mean(&job->scratch, name, names.items, names.count));
 }
 
 const char *ams_option_range(Arena *arena, const OptionSpec *spec) {

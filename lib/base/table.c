@@ -85,7 +85,8 @@ void ams_table_add_column(ams_table *table, const char *format, ...) {
     ams_text_vadd(&wanted, format, arguments);
     va_end(arguments);
     const char *name = ams_text_string(&wanted);
-    for (size_t n = 2; is_usable(table) && ams_table_find(table, name) != AMS_NOT_FOUND; n++) {
+    for (size_t n = 2; is_usable(table) && ams_table_find_column(table, name) != AMS_NOT_FOUND;
+         n++) {
         name = ams_format(&table->arena, "%s_%zu", ams_text_string(&wanted), n);
     }
     ams_table_add_raw_column(table, name);
@@ -154,20 +155,20 @@ ams_table *ams_table_copy(const ams_table *table) {
     return copy;
 }
 
-size_t ams_table_rows(const ams_table *table) {
+size_t ams_table_row_count(const ams_table *table) {
     return table ? table->rows : 0;
 }
 
-size_t ams_table_columns(const ams_table *table) {
+size_t ams_table_column_count(const ams_table *table) {
     return table ? table->column_count : 0;
 }
 
 const char *ams_table_column_name(const ams_table *table, size_t column) {
-    return column < ams_table_columns(table) ? table->columns[column].name : NULL;
+    return column < ams_table_column_count(table) ? table->columns[column].name : NULL;
 }
 
-size_t ams_table_find(const ams_table *table, const char *name) {
-    for (size_t j = 0; name && j < ams_table_columns(table); j++) {
+size_t ams_table_find_column(const ams_table *table, const char *name) {
+    for (size_t j = 0; name && j < ams_table_column_count(table); j++) {
         if (strcmp(table->columns[j].name, name) == 0) {
             return j;
         }
@@ -176,11 +177,11 @@ size_t ams_table_find(const ams_table *table, const char *name) {
 }
 
 int ams_table_is_numeric(const ams_table *table, size_t column) {
-    return column < ams_table_columns(table) && table->columns[column].label_count == 0;
+    return column < ams_table_column_count(table) && table->columns[column].label_count == 0;
 }
 
 const double *ams_table_numbers(const ams_table *table, size_t column) {
-    return column < ams_table_columns(table) ? table->columns[column].numbers : NULL;
+    return column < ams_table_column_count(table) ? table->columns[column].numbers : NULL;
 }
 
 static bool has_cell(const ams_table *table, size_t row, size_t column) {

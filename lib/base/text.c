@@ -238,8 +238,8 @@ static size_t edit_distance(const char *a, const char *b) {
     return row[b_length];
 }
 
-const char *ams_suggest(Arena *arena, const char *name, const char *const *candidates,
-                        size_t count) {
+const char *ams_did_you_mean(Arena *arena, const char *name, const char *const *candidates,
+                             size_t count) {
     size_t length = strlen(name);
     size_t farthest = 1 + length / 3;
     const char *nearest = NULL;

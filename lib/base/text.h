@@ -65,8 +65,8 @@ void ams_listed_add(Listed *listed, size_t number);
 const char *ams_listed_text(const Listed *listed, const char *noun);
 
 /* "; did you mean 'x'?" for the candidate nearest to a misspelt name, or "" if none is near. */
-const char *ams_suggest(Arena *arena, const char *name, const char *const *candidates,
-                        size_t count);
+const char *ams_did_you_mean(Arena *arena, const char *name, const char *const *candidates,
+                             size_t count);
 
 bool ams_is_utf8(const char *text);
 

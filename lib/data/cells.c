@@ -166,7 +166,7 @@ ams_status ams_factor_read(Job *job, const Factor *factor, const ams_table *tabl
         return AMS_FAIL(job, AMS_ERROR_DATA, "%s: unknown level '%s' (the levels are %s)%s",
                         ams_table_place(arena, table, row, column), label,
                         ams_join(arena, factor->labels, factor->label_count),
-                        ams_suggest(arena, label, factor->labels, factor->label_count));
+                        ams_did_you_mean(arena, label, factor->labels, factor->label_count));
     }
     *value = (double)index;
     return AMS_OK;

@@ -281,7 +281,7 @@ static ams_status warn_unused_sheet_columns(Job *job, const ams_table *sheet,
         if (ams_name_matches(&factors, name, &j) == 0) {
             ams_warn(&dataset->warnings, "space_column_unused",
                      "the space's column '%s' is not a factor, and was ignored%s", name,
-                     ams_suggest(&job->scratch, name, factors.names, factors.count));
+                     ams_did_you_mean(&job->scratch, name, factors.names, factors.count));
         }
     }
     return AMS_OK;

@@ -28,7 +28,7 @@ size_t ams_name_matches(const NameList *list, const char *name, size_t *index) {
 ams_status ams_name_find(Job *job, const NameList *list, const char *name, size_t *index) {
     size_t matches = ams_name_matches(list, name, index);
     if (matches == 0) {
-        const char *hint = ams_suggest(&job->scratch, name, list->names, list->count);
+        const char *hint = ams_did_you_mean(&job->scratch, name, list->names, list->count);
         return AMS_FAIL(job, AMS_ERROR_DATA, "%s has no %s '%s'%s Its %ss are %s", list->owner,
                         list->noun, name, *hint ? hint : ".", list->noun,
                         ams_join(&job->scratch, list->names, list->count));

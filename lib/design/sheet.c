@@ -194,7 +194,7 @@ static ams_status read_names(Job *job, const Config *config, ams_design *design)
 /* The highest number that ends a cell of the column, or `least`. */
 static size_t last_number(Arena *scratch, const ams_design *design, const ams_table *table,
                           const char *name, size_t least) {
-    size_t column = ams_table_find(table, heading(scratch, design, name));
+    size_t column = ams_table_find_column(table, heading(scratch, design, name));
     for (size_t row = 0; column != AMS_NOT_FOUND && row < table->rows; row++) {
         const char *label = ams_table_label(scratch, table, row, column);
         const char *digits = label + strlen(label);

@@ -11,7 +11,7 @@ static ams_status refuse_table(Job *job, const ams_result *result, const char *n
     }
     return AMS_FAIL(job, AMS_ERROR_OPTION, "there is no table '%s' (the tables are %s)%s", name,
                     ams_join(&job->scratch, names, result->count),
-                    ams_suggest(&job->scratch, name, names, result->count));
+                    ams_did_you_mean(&job->scratch, name, names, result->count));
 }
 
 static ams_status render(Job *job, const ams_result *result, const char *format, const char *name,

@@ -14,7 +14,7 @@ typedef struct {
 /* Without replicates, a ratio only restates the mean, and would pad a study's page. */
 static bool wants_ratios(const ams_result *result) {
     return !ams_result_table(result, "summary") ||
-           ams_table_rows(ams_result_table(result, "variation")) > 0;
+           ams_table_row_count(ams_result_table(result, "variation")) > 0;
 }
 
 static const Section SECTIONS[] = {

@@ -29,8 +29,8 @@ static const char *cell_text(Arena *arena, const Column *column, size_t row) {
 
 static bool is_followed_by(Arena *arena, const ams_table *table, size_t j, size_t step,
                            const char *ending) {
-    return ams_table_find(table, ams_format(arena, "%s%s", table->columns[j].name, ending)) ==
-           j + step;
+    return ams_table_find_column(
+               table, ams_format(arena, "%s%s", table->columns[j].name, ending)) == j + step;
 }
 
 /* How many of the next columns go in this one's cells: its interval's two, or its deviation. */

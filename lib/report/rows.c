@@ -24,16 +24,17 @@ static void append(Rows *rows, size_t row) {
 
 Rows ams_rows_of(Arena *arena, const ams_result *result, const char *table) {
     const ams_table *found = ams_result_table(result, table);
-    return (Rows){arena, found, .count = ams_table_rows(found), .key = ""};
+    return (Rows){arena, found, .count = ams_table_row_count(found), .key = ""};
 }
 
 double ams_rows_number(Rows rows, size_t i, const char *column) {
-    return ams_table_number(rows.table, table_row(rows, i), ams_table_find(rows.table, column));
+    return ams_table_number(rows.table, table_row(rows, i),
+                            ams_table_find_column(rows.table, column));
 }
 
 const char *ams_rows_label(Rows rows, size_t i, const char *column) {
     return ams_table_label(rows.arena, rows.table, table_row(rows, i),
-                           ams_table_find(rows.table, column));
+                           ams_table_find_column(rows.table, column));
 }
 
 Moments ams_rows_moments(Rows rows, const char *column) {

@@ -103,10 +103,11 @@ static ams_status describe(Job *job, const char *topic, ams_result *result) {
         list_action(&listing, ACTIONS[i], topic);
     }
     list_options(&listing, NULL, NULL, AMS_OPTION_TABLES(ams_common_options));
-    if (topic && ams_table_rows(listing.kinds) + ams_table_rows(listing.actions) == 0) {
-        return AMS_FAIL(job, AMS_ERROR_OPTION, "'%s' is not an action or a kind (they are %s)%s",
-                        topic, ams_join(&job->scratch, listing.topics, listing.topic_count),
-                        ams_suggest(&job->scratch, topic, listing.topics, listing.topic_count));
+    if (topic && ams_table_row_count(listing.kinds) + ams_table_row_count(listing.actions) == 0) {
+        return AMS_FAIL(
+            job, AMS_ERROR_OPTION, "'%s' is not an action or a kind (they are %s)%s", topic,
+            ams_join(&job->scratch, listing.topics, listing.topic_count),
+            ams_did_you_mean(&job->scratch, topic, listing.topics, listing.topic_count));
     }
     return AMS_OK;
 }

@@ -121,12 +121,12 @@ static void say_evidence(const Writer *writer, const ams_table *settings) {
 }
 
 static bool is_cell(const ams_table *table, size_t row, const char *column, const char *text) {
-    const char *cell = ams_table_text(table, row, ams_table_find(table, column));
+    const char *cell = ams_table_text(table, row, ams_table_find_column(table, column));
     return cell && strcmp(cell, text) == 0;
 }
 
 static double number_in(const ams_table *table, size_t row, const char *column) {
-    return ams_table_number(table, row, ams_table_find(table, column));
+    return ams_table_number(table, row, ams_table_find_column(table, column));
 }
 
 /* The factors whose effect on a target the ANOVA puts beyond chance; "" if there are none. */
@@ -134,7 +134,7 @@ static const char *proven_effects(const Writer *writer, size_t t) {
     const ams_table *anova = ams_result_table(writer->result, "anova_mean");
     const Space *space = &writer->dataset->space;
     Text text = new_text(writer);
-    for (size_t row = 0; row < ams_table_rows(anova); row++) {
+    for (size_t row = 0; row < ams_table_row_count(anova); row++) {
         for (size_t j = 0;
              j < space->count && is_cell(anova, row, "target", writer->dataset->target_names[t]);
              j++) {
@@ -274,9 +274,10 @@ static void say_what_matters(const Writer *writer, size_t t) {
         double share = number_in(importance, row, "share_pct");
         if (writer->scores[t].verdict > VERDICT_NO_BETTER &&
             (place == 0 || share >= NEGLIGIBLE_SHARE_PCT)) {
-            ams_text_add_item(&text, ", ", "%s %.0f%%",
-                              ams_table_text(importance, row, ams_table_find(importance, "factor")),
-                              share);
+            ams_text_add_item(
+                &text, ", ", "%s %.0f%%",
+                ams_table_text(importance, row, ams_table_find_column(importance, "factor")),
+                share);
         }
     }
     if (text.length > 0) {
@@ -298,7 +299,7 @@ static void say_warnings(const Writer *writer, bool of_strays) {
 }
 
 static void say_what_to_test(const Writer *writer) {
-    size_t runs = ams_table_rows(ams_result_table(writer->result, "next_runs"));
+    size_t runs = ams_table_row_count(ams_result_table(writer->result, "next_runs"));
     if (runs > 0) {
         say(writer, NEXT, "The table 'next_runs' is a sheet of %zu run%s that would do most to %s.",
             runs, ams_plural(runs),

@@ -186,7 +186,7 @@ static ams_status report(Job *job, Request *request, ams_result *result) {
     }
     AMS_TRY(ams_result_status(result));
     for (size_t i = 0; !request->is_extra && i < AMS_LENGTH(TABLES); i++) {
-        if (ams_table_rows(tables[i]) > 0) {
+        if (ams_table_row_count(tables[i]) > 0) {
             ams_result_entry(result, TABLES[i].name)->showing = TABLES[i].showing;
         }
     }

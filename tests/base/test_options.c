@@ -85,12 +85,12 @@ START_TEST(every_option_has_help_and_a_name_of_its_own) {
     ams_result *result = NULL;
     OK(ams_describe(ctx, NULL, &result));
     const ams_table *options = table_in(KEEP(result, ams_result_free), "options");
-    for (size_t row = 0; row < ams_table_rows(options); row++) {
+    for (size_t row = 0; row < ams_table_row_count(options); row++) {
         const char *name = text_at(options, row, "option");
         ck_assert_msg(*text_at(options, row, "help"), "%s has no help", name);
         bool of_a_model =
             *text_at(options, row, "kind") && strcmp(text_at(options, row, "action"), "fit") == 0;
-        for (size_t other = 0; of_a_model && other < ams_table_rows(options); other++) {
+        for (size_t other = 0; of_a_model && other < ams_table_row_count(options); other++) {
             const char *action = text_at(options, other, "action");
             bool is_beside = !*text_at(options, other, "kind") &&
                              strstr("read dataset fit compare study", action);

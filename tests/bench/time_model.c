@@ -26,9 +26,9 @@ static double now(void) {
 }
 
 static void fill_settings(const ams_model *model, const ams_table *table, double *x) {
-    for (size_t i = 0; i < ams_table_rows(table); i++) {
+    for (size_t i = 0; i < ams_table_row_count(table); i++) {
         for (size_t j = 0; j < ams_model_factor_count(model); j++) {
-            size_t column = ams_table_find(table, ams_model_factor_name(model, j));
+            size_t column = ams_table_find_column(table, ams_model_factor_name(model, j));
             *x++ = ams_model_level_count(model, j) > 0
                        ? (double)ams_model_find_level(model, j, ams_table_text(table, i, column))
                        : ams_table_number(table, i, column);
@@ -37,7 +37,7 @@ static void fill_settings(const ams_model *model, const ams_table *table, double
 }
 
 static void time_predictions(const ams_model *model, const ams_table *table) {
-    size_t rows = ams_table_rows(table);
+    size_t rows = ams_table_row_count(table);
     size_t factors = ams_model_factor_count(model);
     size_t targets = ams_model_target_count(model);
     double *x = calloc(rows * (factors + targets), sizeof *x);

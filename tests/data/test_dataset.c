@@ -33,7 +33,7 @@ START_TEST(each_dropped_row_is_counted_and_explained) {
     ck_assert(isnan(dataset->samples.y[1]) && isnan(dataset->samples.y[2]));
     const ams_result *summary = summary_of(dataset);
     const ams_table *dropped = table_in(summary, "dropped");
-    ck_assert_uint_eq(ams_table_rows(dropped), 3);
+    ck_assert_uint_eq(ams_table_row_count(dropped), 3);
     NEAR(number_at(dropped, row_where(dropped, "reason", "no value for 'b'"), "line"), 4, 0);
     NEAR(number_at(dropped, row_where(dropped, "reason", "no value for 'a'"), "row"), 5, 0);
     ck_assert_str_eq(warning_of(summary, "rows_dropped"),

@@ -52,7 +52,7 @@ START_TEST(the_best_under_limits_and_constraints_is_that_of_brute_force) {
         optimum_of(model, STEPS,
                    "goals='min cost; strength >= 33' constraints='speed + 100*layer <= 95' top=3"),
         "settings");
-    ck_assert(ams_table_rows(best) == 3 && number_at(best, 0, "cost") == least);
+    ck_assert(ams_table_row_count(best) == 3 && number_at(best, 0, "cost") == least);
     ck_assert(number_at(best, 1, "cost") > least &&
               number_at(best, 2, "cost") > number_at(best, 1, "cost"));
     ck_assert(number_at(best, 0, "cost_lo") < least && least < number_at(best, 0, "cost_hi"));
@@ -60,7 +60,7 @@ START_TEST(the_best_under_limits_and_constraints_is_that_of_brute_force) {
 END_TEST
 
 static bool is_beaten(const ams_table *table, size_t row, const ams_table *rivals) {
-    for (size_t i = 0; i < ams_table_rows(rivals); i++) {
+    for (size_t i = 0; i < ams_table_row_count(rivals); i++) {
         if (number_at(rivals, i, "strength") > number_at(table, row, "strength") &&
             number_at(rivals, i, "cost") < number_at(table, row, "cost")) {
             return true;
@@ -78,13 +78,13 @@ START_TEST(the_pareto_table_is_the_front_and_thinning_keeps_its_ends) {
     for (size_t i = 0; i < CELLS; i++) {
         unbeaten += !is_beaten(all, i, all);
     }
-    ck_assert(ams_table_rows(front) == unbeaten && unbeaten > 10);
+    ck_assert(ams_table_row_count(front) == unbeaten && unbeaten > 10);
     for (size_t i = 0; i < unbeaten; i++) {
         ck_assert(!is_beaten(front, i, all));
     }
     const ams_result *brief = optimum_of(model, STEPS, "goals='max strength; min cost' front=5");
     const ams_table *thin = table_in(brief, "pareto");
-    ck_assert(ams_table_rows(thin) == 5 &&
+    ck_assert(ams_table_row_count(thin) == 5 &&
               number_at(thin, 0, "strength") == number_at(front, 0, "strength"));
     ck_assert(number_at(thin, 4, "cost") == number_at(front, unbeaten - 1, "cost"));
     ck_assert(!is_beaten(table_in(brief, "settings"), 0, all));
@@ -105,7 +105,7 @@ END_TEST
 
 START_TEST(limits_that_nothing_meets_give_the_nearest_misses) {
     const ams_result *result = optimum_of(study_model(), STEPS, "goals='min cost; strength > 500'");
-    ck_assert(ams_table_rows(table_in(result, "settings")) == 0 &&
+    ck_assert(ams_table_row_count(table_in(result, "settings")) == 0 &&
               warning_of(result, "limits_not_met"));
     NEAR(number_at(table_in(result, "nearest_misses"), 0, "strength"), true_strength(50, 0.1, 0),
          0.2);
@@ -134,9 +134,9 @@ START_TEST(a_search_comes_close_to_every_point_of_the_enumerated_front) {
     const ams_table *searched = table_in(
         optimum_of(model, FINE_STEPS, "goals='max strength; min cost' front=9999 budget=3000"),
         "pareto");
-    for (size_t i = 0; i < ams_table_rows(listed); i++) {
+    for (size_t i = 0; i < ams_table_row_count(listed); i++) {
         bool is_matched = false;
-        for (size_t k = 0; k < ams_table_rows(searched); k++) {
+        for (size_t k = 0; k < ams_table_row_count(searched); k++) {
             is_matched |=
                 number_at(searched, k, "strength") > number_at(listed, i, "strength") - 0.3 &&
                 number_at(searched, k, "cost") <
@@ -206,7 +206,7 @@ START_TEST(untested_combinations_are_recommended_only_on_request) {
     const ams_result *result = optimum_of(model, NULL, "goals='max strength' top=200");
     const ams_table *best = table_in(result, "settings");
     ck_assert(warning_of(result, "dependent_factors"));
-    for (size_t i = 0; i < ams_table_rows(best); i++) {
+    for (size_t i = 0; i < ams_table_row_count(best); i++) {
         bool is_abs = strcmp(text_at(best, i, "material"), "ABS") == 0;
         ck_assert(number_at(best, i, "nozzle") == 140 + 30 * is_abs + number_at(best, i, "bed") &&
                   !*text_at(best, i, "flags"));

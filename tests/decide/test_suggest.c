@@ -169,7 +169,7 @@ END_TEST
 
 static ams_result *suggestion_of(const ams_dataset *dataset, const char *options) {
     ams_result *result = NULL;
-    OK(ams_suggest_runs(ctx, dataset, options_of("%s", options), &result));
+    OK(ams_suggest(ctx, dataset, options_of("%s", options), &result));
     return KEEP(result, ams_result_free);
 }
 
@@ -198,8 +198,8 @@ START_TEST(a_suggestion_can_be_cancelled) {
     const ams_dataset *dataset = dataset_of(simulated_table(20, 1, 2), STUDY_COLUMNS);
     ams_result *result = NULL;
     ams_context_set_progress(ctx, cancel_when_choosing, NULL);
-    FAILS(ams_suggest_runs(ctx, dataset, options_of("%s", REQUESTS[_i]), &result),
-          AMS_ERROR_CANCELLED, "cancel");
+    FAILS(ams_suggest(ctx, dataset, options_of("%s", REQUESTS[_i]), &result), AMS_ERROR_CANCELLED,
+          "cancel");
     ck_assert_ptr_null(result);
 }
 END_TEST
@@ -217,9 +217,10 @@ static ams_result *next_runs_of(const char *csv, const char *goals, const char *
 START_TEST(a_study_gets_next_runs_or_a_warning_but_never_an_error) {
     const char *some = "a,b,y\n1,1,2\n2,2,4\n3,1,4\n1,3,4.1\n";
     const ams_table *runs = table_in(next_runs_of(some, "max y", NULL), "next_runs");
-    ck_assert_uint_eq(ams_table_rows(runs), 2);
+    ck_assert_uint_eq(ams_table_row_count(runs), 2);
     ck_assert_str_eq(text_at(runs, 0, "specimen"), "S005");
-    ck_assert_uint_eq(ams_table_rows(table_in(next_runs_of(some, NULL, NULL), "next_runs")), 2);
+    ck_assert_uint_eq(ams_table_row_count(table_in(next_runs_of(some, NULL, NULL), "next_runs")),
+                      2);
     ck_assert(warning_of(next_runs_of(some, "y >= 1000", NULL), "limits_unlikely"));
     ck_assert(warning_of(next_runs_of(some, "max y", "a > 5"), "no_suggestion"));
     ck_assert(warning_of(next_runs_of("a,b,y\n1,1,2\n1,2,3\n2,1,3\n2,2,5\n", "max y", NULL),

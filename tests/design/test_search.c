@@ -98,7 +98,7 @@ START_TEST(any_number_of_runs_is_distinct_and_balanced) {
     ams_table *sheet = random_sheet(&random, &size);
     size_t runs = 1 + ams_random_below(&random, ams_min_size(size, 100));
     ams_result *result = planned(NULL, sheet, options_of("runs=%zu seed=%d starts=1", runs, _i));
-    ck_assert_uint_eq(ams_table_rows(table_in(result, "runs")), runs);
+    ck_assert_uint_eq(ams_table_row_count(table_in(result, "runs")), runs);
     NEAR(metric(result, "repeated_runs"), 0, 0);
     ck_assert(metric(result, "level_imbalance") <= 1);
 }
@@ -111,7 +111,7 @@ START_TEST(added_runs_are_new_and_allowed_up_to_the_last_setting) {
     ams_table *sheet = random_sheet(&random, &size);
     const ams_table *all =
         table_in(planned("factorial", sheet, options_of("constraints='%s'", RULE)), "runs");
-    size_t room = ams_table_rows(all);
+    size_t room = ams_table_row_count(all);
     size_t first = 1 + ams_random_below(&random, ams_min_size(room, 60));
     ams_options *options = options_of("runs=%zu constraints='%s' starts=1 infeasible=%s", first,
                                       RULE, _i % 2 ? "repair" : "resample");

@@ -26,7 +26,7 @@ START_TEST(partial_dependence_averages_the_others_out) {
     const ams_result *result = explanation_of(grid_model(), NULL, "kind=effects");
     const ams_table *effects = table_in(result, "effects");
     static const double EXPECTED[] = {-0.5, 1.5, 3.5, 1.5, 1.5, 1.5, 0, 3};
-    ck_assert_uint_eq(ams_table_rows(effects), AMS_LENGTH(EXPECTED));
+    ck_assert_uint_eq(ams_table_row_count(effects), AMS_LENGTH(EXPECTED));
     for (size_t i = 0; i < AMS_LENGTH(EXPECTED); i++) {
         NEAR(number_at(effects, i, "prediction"), EXPECTED[i], 1e-12);
     }

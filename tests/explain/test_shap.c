@@ -52,7 +52,7 @@ static double brute_force(const ams_model *model, const double *row, size_t fact
 
 static double sum_of_parts(const ams_table *shap, size_t row) {
     double sum = number_at(shap, row, "base");
-    for (size_t column = 4; column < ams_table_columns(shap); column++) {
+    for (size_t column = 4; column < ams_table_column_count(shap); column++) {
         sum += ams_table_number(shap, row, column);
     }
     return sum;
@@ -65,8 +65,8 @@ START_TEST(exact_values_equal_brute_force_for_every_kind) {
                  "intervals=off");
     ck_assert_uint_eq(model->samples.settings, ROWS);
     const ams_table *shap = table_in(explanation_of(model, table, "kind=exact"), "shap");
-    ck_assert(ams_table_columns(shap) == 4 + FACTORS &&
-              ams_table_rows(shap) == (size_t)ROWS * TARGETS);
+    ck_assert(ams_table_column_count(shap) == 4 + FACTORS &&
+              ams_table_row_count(shap) == (size_t)ROWS * TARGETS);
     for (size_t at = 0; at < (size_t)ROWS * TARGETS; at++) {
         NEAR(sum_of_parts(shap, at), number_at(shap, at, "prediction"), 1e-9);
         for (size_t j = 0; at % 29 == 5 && j < FACTORS; j++) {
@@ -187,7 +187,7 @@ START_TEST(many_slow_specimens_are_sampled_but_given_rows_never_are) {
     const ams_model *model =
         model_of("linear", dataset_of(table, "factors=a:h targets=y"), "intervals=off");
     const ams_result *result = explanation_of(model, _i ? table : NULL, "");
-    ck_assert_uint_eq(ams_table_rows(table_in(result, "shap")), _i ? 210 : 200);
+    ck_assert_uint_eq(ams_table_row_count(table_in(result, "shap")), _i ? 210 : 200);
     ck_assert((warning_of(result, "rows_sampled") == NULL) == _i);
 }
 END_TEST

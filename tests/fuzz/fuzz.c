@@ -80,10 +80,10 @@ ams_options *fuzz_options(ams_context *ctx, const char *text) {
 }
 
 static void check_cells(const ams_table *table) {
-    for (size_t j = 0; j < ams_table_columns(table); j++) {
+    for (size_t j = 0; j < ams_table_column_count(table); j++) {
         const char *name = ams_table_column_name(table, j);
         REQUIRE(*name && fuzz_is_utf8(name));
-        for (size_t i = 0; i < ams_table_rows(table); i++) {
+        for (size_t i = 0; i < ams_table_row_count(table); i++) {
             double number = ams_table_number(table, i, j);
             bool is_label = isnan(number) && ams_table_text(table, i, j);
             REQUIRE(!isinf(number) && !(is_label && ams_table_is_numeric(table, j)));

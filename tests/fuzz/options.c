@@ -43,7 +43,7 @@ static void run(ams_context *ctx, const char *action, const char *kind,
     } else if (strcmp(action, "compare") == 0) {
         status = ams_compare(ctx, study->dataset, options, &result);
     } else if (strcmp(action, "suggest") == 0) {
-        status = ams_suggest_runs(ctx, study->dataset, options, &result);
+        status = ams_suggest(ctx, study->dataset, options, &result);
     } else {
         status = ams_describe(ctx, action, &result);
     }

@@ -13,7 +13,7 @@ static void plan(ams_context *ctx, const ams_table *space) {
     ams_result *result = NULL;
     if (MADE(ctx, ams_design_new(ctx, "lhs", space, options, &design), design)) {
         REQUIRE(ams_design_summary(ctx, design, &result) == AMS_OK);
-        REQUIRE(ams_table_rows(ams_result_table(result, "runs")) == 4);
+        REQUIRE(ams_table_row_count(ams_result_table(result, "runs")) == 4);
         fuzz_result(ctx, AMS_OK, &result);
     }
     ams_design_free(design);

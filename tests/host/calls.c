@@ -64,7 +64,7 @@ CHANGER(options_set_text, options, NEW_OPTIONS, NEED("goals"), NEED("max strengt
 CHANGER(options_set_table, options, NEW_OPTIONS, NEED("space"), IN(table))
 CHANGER(table_add_text, table, NEW_TABLE, NEED("material"), NEED(CELLS), AMS_LENGTH(CELLS))
 CHANGER(table_add_numbers, table, NEW_TABLE, NEED("speed"),
-        NEED(ams_table_numbers(request->in.table, 0)), ams_table_rows(request->in.table))
+        NEED(ams_table_numbers(request->in.table, 0)), ams_table_row_count(request->in.table))
 
 RUNNER(options_new, CTX, WORD, OUT(options))
 RUNNER(options_route, CTX, OPTIONS, NEED(ACTIONS), AMS_LENGTH(ACTIONS),
@@ -81,8 +81,8 @@ RUNNER(text_write, CTX, NEED("Some text.\n"), NEED(WORD))
 RUNNER(design_new, CTX, WORD, IN(table), OPTIONS, OUT(design))
 RUNNER(design_summary, CTX, IN(design), OUT(result))
 RUNNER(tensile_curve, CTX, NEED(ams_table_numbers(request->in.table, 2)),
-       NEED(ams_table_numbers(request->in.table, 1)), ams_table_rows(request->in.table), OPTIONS,
-       OUT(result))
+       NEED(ams_table_numbers(request->in.table, 1)), ams_table_row_count(request->in.table),
+       OPTIONS, OUT(result))
 RUNNER(tensile_files, CTX, NEED(&WORD), 1, OPTIONS, OUT(result))
 RUNNER(dataset_new, CTX, IN(table), OPTIONS, OUT(dataset))
 RUNNER(dataset_summary, CTX, IN(dataset), OUT(result))
@@ -99,7 +99,7 @@ RUNNER(compare, CTX, IN(dataset), OPTIONS, OUT(result))
 RUNNER(explainer_new, CTX, IN(model), OPTIONS, OUT(explainer))
 RUNNER(explainer_run, CTX, IN(explainer), WORD ? request->in.table : NULL, OUT(result))
 RUNNER(optimize, CTX, IN(model), OPTIONS, OUT(result))
-RUNNER(suggest_runs, CTX, IN(dataset), OPTIONS, OUT(result))
+RUNNER(suggest, CTX, IN(dataset), OPTIONS, OUT(result))
 RUNNER(study, CTX, IN(dataset), OPTIONS, OUT(model), OUT(result))
 
 static void context_new(const Request *request, Outcome *outcome) {
@@ -112,7 +112,7 @@ static void model_eval(const Request *request, Outcome *outcome) {
     const ams_model *model = request->in.model;
     double x[MOST_FACTORS] = {0};
     for (size_t j = 0; j < ams_model_factor_count(model); j++) {
-        size_t column = ams_table_find(request->in.table, ams_model_factor_name(model, j));
+        size_t column = ams_table_find_column(request->in.table, ams_model_factor_name(model, j));
         x[j] = ams_model_level_count(model, j) ? 0 : ams_table_number(request->in.table, 0, column);
     }
     outcome->status = ams_model_eval(CTX, IN(model), 1, NEED(x), MOST_FACTORS, 1, NEED(outcome->y),
@@ -160,7 +160,7 @@ const Function FUNCTIONS[] = {
     FUNCTION(explainer_new, MODEL, &ams_explain_action),
     FUNCTION(explainer_run, OTHER, NULL),
     FUNCTION(optimize, MODEL, &ams_optimize_action),
-    FUNCTION(suggest_runs, DATASET, &ams_suggest_action),
+    FUNCTION(suggest, DATASET, &ams_suggest_action),
     FUNCTION(study, DATASET, &ams_study_action),
     {0},
 };
@@ -193,9 +193,9 @@ void check_contract(const Request *request, const Outcome *outcome) {
 }
 
 static void transcribe_table(Text *text, const ams_table *table) {
-    for (size_t j = 0; j < ams_table_columns(table); j++) {
+    for (size_t j = 0; j < ams_table_column_count(table); j++) {
         ams_text_add(text, "\n%s:", ams_table_column_name(table, j));
-        for (size_t row = 0; row < ams_table_rows(table); row++) {
+        for (size_t row = 0; row < ams_table_row_count(table); row++) {
             const char *label = ams_table_text(table, row, j);
             ams_text_add(text, " %a%s", ams_table_number(table, row, j), label ? label : "");
         }

@@ -73,7 +73,7 @@ START_TEST(the_functions_without_a_status_take_null) {
     ams_context_set_progress(NULL, NULL, NULL);
     ams_context_cancel(NULL);
     ck_assert(*ams_context_message(NULL) && *ams_version());
-    ck_assert(!ams_table_rows(NULL) && !ams_table_columns(NULL));
+    ck_assert(!ams_table_row_count(NULL) && !ams_table_column_count(NULL));
     ck_assert(!ams_result_table_count(NULL) && !ams_result_warning_count(NULL));
     ck_assert(!ams_result_table(NULL, NULL) && !ams_result_table(NULL, "scores"));
     ck_assert(!ams_model_kind(NULL) && !ams_model_factor_count(NULL));
@@ -86,8 +86,8 @@ static void check_table_lacks(const ams_table *table, size_t index) {
     ck_assert(isnan(ams_table_number(table, index, 0)) && isnan(ams_table_number(table, 0, index)));
     ck_assert(!ams_table_text(table, index, 2) && !ams_table_text(table, 0, index));
     ck_assert(!ams_table_numbers(table, index));
-    ck_assert(ams_table_find(table, NULL) == AMS_NOT_FOUND);
-    ck_assert(ams_table_find(table, "") == AMS_NOT_FOUND);
+    ck_assert(ams_table_find_column(table, NULL) == AMS_NOT_FOUND);
+    ck_assert(ams_table_find_column(table, "") == AMS_NOT_FOUND);
 }
 
 static void check_result_lacks(const ams_result *result, size_t index) {
@@ -138,7 +138,7 @@ START_TEST(an_impossible_count_is_refused) {
           "'count'");
     FAILS(ams_tensile_files(ctx, words, count, NULL, &result), AMS_ERROR_ARGUMENT, "'count'");
     FAILS(ams_options_route(ctx, NULL, words, count, routed), AMS_ERROR_ARGUMENT, "'count'");
-    ck_assert(!result && !routed[0] && ams_table_columns(table) == 0);
+    ck_assert(!result && !routed[0] && ams_table_column_count(table) == 0);
 }
 END_TEST
 

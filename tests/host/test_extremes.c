@@ -67,8 +67,8 @@ static void check_filled(const Request *request, const ams_result *result) {
     };
     for (size_t i = 0; i < AMS_LENGTH(FILLED); i++) {
         const ams_table *table = ams_result_table(result, FILLED[i][0]);
-        size_t column = ams_table_find(table, FILLED[i][1]);
-        for (size_t row = 0; column != AMS_NOT_FOUND && row < ams_table_rows(table); row++) {
+        size_t column = ams_table_find_column(table, FILLED[i][1]);
+        for (size_t row = 0; column != AMS_NOT_FOUND && row < ams_table_row_count(table); row++) {
             insist(!ams_table_is_empty_cell(table, row, column), request, "leaves a gap in",
                    FILLED[i][0]);
         }
@@ -121,7 +121,7 @@ static const char *victim;
 static bool was_distorted;
 
 static void distort(ams_table *table) {
-    bool holds_results = ams_table_find(table, "cost") != AMS_NOT_FOUND;
+    bool holds_results = ams_table_find_column(table, "cost") != AMS_NOT_FOUND;
     for (size_t j = 0; holds_results == (victim != NULL) && j < table->column_count; j++) {
         Column *column = &table->columns[j];
         if (victim ? strcmp(column->name, victim) != 0 : column->label_count > 0) {
@@ -198,8 +198,8 @@ END_TEST
 static const ams_table *predicted_in_units(const char *kind, double factor_unit, double unit) {
     ams_table *table = simulated_table(12, 1, 1);
     for (size_t row = 0; row < table->rows; row++) {
-        table->columns[ams_table_find(table, "speed")].numbers[row] *= factor_unit;
-        table->columns[ams_table_find(table, "strength")].numbers[row] *= unit;
+        table->columns[ams_table_find_column(table, "speed")].numbers[row] *= factor_unit;
+        table->columns[ams_table_find_column(table, "strength")].numbers[row] *= unit;
     }
     const ams_dataset *dataset = dataset_of(table, STUDY_FACTORS " targets=strength");
     ams_model *model = NULL;
@@ -217,7 +217,7 @@ START_TEST(the_largest_and_smallest_units_change_no_prediction) {
     for (int power = -320; power <= 320; power += 640) {
         double unit = ldexp(1, power);
         const ams_table *scaled = predicted_in_units(kind_name(_i), 1 / unit, unit);
-        for (size_t row = 0; row < ams_table_rows(scaled); row++) {
+        for (size_t row = 0; row < ams_table_row_count(scaled); row++) {
             NEAR(number_at(scaled, row, "strength") / unit, number_at(plain, row, "strength"),
                  0.01);
             NEAR(number_at(scaled, row, "strength_hi") / unit, number_at(plain, row, "strength_hi"),

@@ -16,7 +16,7 @@ const Kernels *__wrap_ams_kernels(void) {
 
 static void check_alike(const ams_result *actual, const ams_result *expected, double tolerance) {
     const ams_table *table = table_in(expected, "predictions");
-    for (size_t row = 0; row < ams_table_rows(table); row++) {
+    for (size_t row = 0; row < ams_table_row_count(table); row++) {
         NEAR(number_at(table_in(actual, "predictions"), row, "strength"),
              number_at(table, row, "strength"), tolerance);
     }

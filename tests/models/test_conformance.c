@@ -21,10 +21,10 @@ static const ams_table *predicted(const ams_model *model, const ams_table *rows)
 
 static double r2_of(const ams_table *measured, const ams_table *predictions, const char *target) {
     Errors errors = {0};
-    for (size_t i = 0; i < ams_table_rows(measured); i++) {
+    for (size_t i = 0; i < ams_table_row_count(measured); i++) {
         ams_errors_add(&errors, number_at(measured, i, target), number_at(predictions, i, target));
     }
-    ck_assert_uint_eq(errors.measured.count, ams_table_rows(measured));
+    ck_assert_uint_eq(errors.measured.count, ams_table_row_count(measured));
     return ams_errors_metric(&errors, METRIC_R2);
 }
 

@@ -55,7 +55,7 @@ static const char *read_until(Reader *reader, const char *stops) {
 
 static const char *label_in_row(const Reader *reader, const char *name) {
     return ams_table_label(&job->scratch, reader->rows, reader->row,
-                           ams_table_find(reader->rows, name));
+                           ams_table_find_column(reader->rows, name));
 }
 
 static double read_bracketed(Reader *reader, bool is_indicator) {
@@ -138,7 +138,7 @@ END_TEST
 
 START_TEST(names_the_terms_that_the_array_cannot_estimate) {
     const ams_result *summary = fitted(izod(), "coding=levels form=quadratic");
-    ck_assert_uint_eq(ams_table_rows(table_in(summary, "coefficients")), 15);
+    ck_assert_uint_eq(ams_table_row_count(table_in(summary, "coefficients")), 15);
     ck_assert(strstr(warning_of(summary, "formula_aliased"),
                      "level(infill_pattern)*level(raster_angle)"));
     ck_assert(!warning_of(summary, "formula_saturated"));
@@ -184,7 +184,7 @@ START_TEST(recovers_a_law_of_its_own_form_under_each_loss) {
         const char *options = ams_format(&job->scratch, "form=%s loss=%s", FORMS[_i], LOSSES[k]);
         const ams_table *predictions = table_in(
             predictions_of(model_of("formula", dataset, options), fresh, ""), "predictions");
-        for (size_t i = 0; i < ams_table_rows(fresh); i++) {
+        for (size_t i = 0; i < ams_table_row_count(fresh); i++) {
             NEAR(number_at(predictions, i, "y"), number_at(fresh, i, "y"), 1e-5);
         }
     }
@@ -224,7 +224,7 @@ START_TEST(the_printed_equation_gives_the_predictions) {
         const ams_result *summary = summary_of(model);
         const ams_table *rows =
             table_in(predictions_of(model, awkward_table(1), ""), "predictions");
-        for (size_t i = 0; i < ams_table_rows(rows); i++) {
+        for (size_t i = 0; i < ams_table_row_count(rows); i++) {
             NEAR(equation_value(summary, rows, i), number_at(rows, i, "strength"), 1e-3);
         }
     }
@@ -238,7 +238,7 @@ START_TEST(so_does_an_equation_in_coded_levels) {
     const ams_table *rows =
         table_in(predictions_of(model, table_at(project_path("examples/pla_izod_l27.csv")), ""),
                  "predictions");
-    for (size_t i = 0; i < ams_table_rows(rows); i++) {
+    for (size_t i = 0; i < ams_table_row_count(rows); i++) {
         NEAR(equation_value(summary, rows, i), number_at(rows, i, "fracture_energy_j"), 1e-5);
     }
 }
@@ -284,7 +284,7 @@ START_TEST(every_form_stays_finite_far_away_and_loads_exactly) {
         KEEP(loaded, ams_model_free);
         const ams_table *before = table_in(predictions_of(model, far, ""), "predictions");
         const ams_table *after = table_in(predictions_of(loaded, far, ""), "predictions");
-        for (size_t i = 0; i < ams_table_rows(far); i++) {
+        for (size_t i = 0; i < ams_table_row_count(far); i++) {
             ck_assert(isfinite(number_at(before, i, "y")));
             ck_assert(number_at(before, i, "y") == number_at(after, i, "y"));
         }
@@ -298,7 +298,7 @@ START_TEST(a_swarm_converges_to_near_the_least_error) {
         fitted(izod(), ams_format(&job->scratch, "coding=levels solver=%s", SWARMS[_i]));
     const ams_table *curve = table_in(summary, "convergence");
     double reached = training_error(summary, "mape_pct");
-    ck_assert_uint_eq(ams_table_rows(curve), 1000);
+    ck_assert_uint_eq(ams_table_row_count(curve), 1000);
     ck_assert_double_gt(number_at(curve, 0, "error"), 2 * reached);
     NEAR(number_at(curve, 999, "error"), reached, 1e-9);
     ck_assert(reached >= 10.6213 && reached < 10.7);
@@ -317,7 +317,7 @@ START_TEST(the_curve_of_a_squared_error_is_in_the_users_units) {
     const ams_result *summary = fitted(izod(), "form=power loss=mse");
     const ams_table *curve = table_in(summary, "convergence");
     ck_assert_str_eq(text_at(curve, 0, "loss"), "mse");
-    NEAR(number_at(curve, ams_table_rows(curve) - 1, "error"), training_error(summary, "mse"),
+    NEAR(number_at(curve, ams_table_row_count(curve) - 1, "error"), training_error(summary, "mse"),
          1e-12);
 }
 END_TEST

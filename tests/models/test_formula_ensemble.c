@@ -38,8 +38,8 @@ static const ams_table *three_batches(void) {
 }
 
 static Moments moments_in(const ams_table *table, const char *column) {
-    return ams_moments_of(ams_table_numbers(table, ams_table_find(table, column)),
-                          ams_table_rows(table), 1);
+    return ams_moments_of(ams_table_numbers(table, ams_table_find_column(table, column)),
+                          ams_table_row_count(table), 1);
 }
 
 static double error_in(const ams_result *summary, const char *estimate, const char *metric) {
@@ -53,8 +53,8 @@ START_TEST(keeps_the_best_attempt_of_each_of_the_nine_splits) {
         summary_of(ensemble_of(three_batches(), "solvers=exact,gwo iterations=50"));
     const ams_table *splits = table_in(summary, "splits");
     const ams_table *attempts = table_in(summary, "attempts");
-    ck_assert_uint_eq(ams_table_rows(splits), 9);
-    ck_assert_uint_eq(ams_table_rows(attempts), (size_t)9 * ATTEMPTS);
+    ck_assert_uint_eq(ams_table_row_count(splits), 9);
+    ck_assert_uint_eq(ams_table_row_count(attempts), (size_t)9 * ATTEMPTS);
     ck_assert_str_eq(text_at(splits, 7, "trained_on"), "batch 1+3");
     ck_assert_str_eq(text_at(splits, 7, "tested_on"), "batch 2");
     for (size_t s = 0; s < 9; s++) {
@@ -142,7 +142,7 @@ START_TEST(the_left_out_error_does_not_flatter) {
     ck_assert_double_gt(left_out, 2.8);
     ck_assert_double_gt(left_out, 1.3 * error_in(summary, "best run, settings seen", "rmse"));
     summary = summary_of(ensemble_of(three_batches(), "left_out_error=off intervals=off"));
-    ck_assert_uint_eq(ams_table_rows(table_in(summary, "ensemble_errors")), 1);
+    ck_assert_uint_eq(ams_table_row_count(table_in(summary, "ensemble_errors")), 1);
 }
 END_TEST
 
@@ -158,7 +158,7 @@ START_TEST(takes_any_number_of_batches_and_folds_where_there_are_none) {
     const ams_table *table = batched_table(CASES[_i].repeats, CASES[_i].batch_size, 0);
     const ams_result *summary = summary_of(ensemble_of(table, ""));
     const ams_table *splits = table_in(summary, "splits");
-    ck_assert_uint_eq(ams_table_rows(splits), CASES[_i].splits);
+    ck_assert_uint_eq(ams_table_row_count(splits), CASES[_i].splits);
     ck_assert_str_eq(text_at(splits, 0, "trained_on"), CASES[_i].first_trained_on);
     ck_assert_double_gt(error_in(summary, "settings left out", "r2"), 0.9);
 }
@@ -200,7 +200,7 @@ START_TEST(crosses_the_real_replicates_of_the_crossed_barrels) {
     const ams_dataset *dataset = dataset_of(with_column(table_at(path), "batch", batch),
                                             "factors=n:t targets=toughness batch_column=batch");
     const ams_result *summary = summary_of(model_of("formula_ensemble", dataset, ""));
-    ck_assert_uint_eq(ams_table_rows(table_in(summary, "splits")), 9);
+    ck_assert_uint_eq(ams_table_row_count(table_in(summary, "splits")), 9);
     double left_out = error_in(summary, "settings left out", "rmse");
     ck_assert_double_gt(left_out, error_in(summary, "best run, settings seen", "rmse"));
     ck_assert_double_lt(

@@ -183,18 +183,18 @@ START_TEST(early_stopping_ends_patience_epochs_after_the_best) {
     const ams_table *curve =
         table_in(summary_with("wdnn", "patience=6 epochs=2000"), "learning_curve");
     size_t best = 0;
-    for (size_t epoch = 0; epoch < ams_table_rows(curve); epoch++) {
+    for (size_t epoch = 0; epoch < ams_table_row_count(curve); epoch++) {
         best =
             number_at(curve, epoch, "validation_loss") < number_at(curve, best, "validation_loss")
                 ? epoch
                 : best;
     }
-    ck_assert_uint_eq(ams_table_rows(curve), best + 1 + 6);
+    ck_assert_uint_eq(ams_table_row_count(curve), best + 1 + 6);
     NEAR(number_at(curve, best, "validation_mape_pct"),
          100 * number_at(curve, best, "validation_loss"), 1e-9);
 
     curve = table_in(summary_with("ffn", "patience=0 epochs=40"), "learning_curve");
-    ck_assert(ams_table_rows(curve) == 40 && isnan(number_at(curve, 39, "validation_loss")));
+    ck_assert(ams_table_row_count(curve) == 40 && isnan(number_at(curve, 39, "validation_loss")));
     ck_assert_double_lt(number_at(curve, 39, "train_mae"), number_at(curve, 0, "train_mae") / 2);
 }
 END_TEST

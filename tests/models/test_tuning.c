@@ -48,8 +48,8 @@ START_TEST(a_grid_tries_every_point_and_the_model_is_the_best) {
     const ams_result *summary = summary_of(model);
     const ams_table *trials = table_in(summary, "trials");
     const ams_table *tuned = table_in(summary, "tuned");
-    ck_assert(ams_table_rows(trials) == 12 && ams_table_rows(tuned) == 2 &&
-              ams_table_columns(tuned) == 4);
+    ck_assert(ams_table_row_count(trials) == 12 && ams_table_row_count(tuned) == 2 &&
+              ams_table_column_count(tuned) == 4);
     for (size_t i = 0; i < 6; i++) {
         ck_assert(number_at(trials, i, "depth") == (i < 3 ? 1 : 2));
         NEAR(number_at(trials, i, "learning_rate"), 0.003 * pow(10, (double)(i % 3)), 1e-15);
@@ -73,7 +73,7 @@ START_TEST(every_declared_range_can_be_searched) {
     OK(ams_describe(ctx, kind_name(_i), &described));
     const ams_table *options = table_in(KEEP(described, ams_result_free), "options");
     size_t declared = 0;
-    for (size_t row = 0; row < ams_table_rows(options); row++) {
+    for (size_t row = 0; row < ams_table_row_count(options); row++) {
         declared += *text_at(options, row, "tuning") != '\0';
     }
     const ams_dataset *dataset =
@@ -86,8 +86,9 @@ START_TEST(every_declared_range_can_be_searched) {
         return;
     }
     OK(status);
-    ck_assert_uint_eq(ams_table_columns(table_in(summary_of(KEEP(model, ams_model_free)), "tuned")),
-                      2 + declared);
+    ck_assert_uint_eq(
+        ams_table_column_count(table_in(summary_of(KEEP(model, ams_model_free)), "tuned")),
+        2 + declared);
 }
 END_TEST
 
@@ -99,13 +100,13 @@ START_TEST(a_search_repeats_nothing_and_is_the_same_on_any_thread_count) {
     ams_context_set_threads(ctx, 3);
     ck_assert(strcmp(json_of(model), json_of(model_of("ffn", study_dataset(), options))) == 0);
     const ams_table *trials = table_in(summary_of(model), "trials");
-    ck_assert_uint_eq(ams_table_rows(trials), 14);
+    ck_assert_uint_eq(ams_table_row_count(trials), 14);
     for (size_t i = 0; i < 14; i++) {
         ck_assert(
             strstr(" 4,4 4,8 4,12 8,4 8,8 8,12 12,4 12,8 12,12", text_at(trials, i, "hidden")));
     }
     model = model_of("ridge", study_dataset(), "tune=random ranges='alpha=1 2 3'");
-    ck_assert_uint_eq(ams_table_rows(table_in(summary_of(model), "trials")), 6);
+    ck_assert_uint_eq(ams_table_row_count(table_in(summary_of(model), "trials")), 6);
 }
 END_TEST
 

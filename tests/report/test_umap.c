@@ -15,10 +15,10 @@ static const ams_table *embedding_of(const char *space, const ams_options *optio
 
 /* Every row, from the nearest to this one (itself) to the furthest. */
 static Ranked *by_distance(const ams_table *table, size_t row, const char *const *columns) {
-    size_t rows = ams_table_rows(table);
+    size_t rows = ams_table_row_count(table);
     Ranked *order = AMS_NEW(&job->scratch, rows, Ranked);
     for (; *columns; columns++) {
-        const double *values = ams_table_numbers(table, ams_table_find(table, *columns));
+        const double *values = ams_table_numbers(table, ams_table_find_column(table, *columns));
         for (size_t i = 0; i < rows; i++) {
             order[i] = (Ranked){order[i].key + ams_square(values[i] - values[row]), i};
         }
@@ -31,7 +31,7 @@ static Ranked *by_distance(const ams_table *table, size_t row, const char *const
  * and about 0.5 if the two are unrelated. */
 static double trustworthiness(const ams_table *table, const char *const *seen,
                               const char *const *truth) {
-    size_t rows = ams_table_rows(table);
+    size_t rows = ams_table_row_count(table);
     double excess = 0;
     double pairs = 0;
     for (size_t row = 0; row < rows; row += 20) {
@@ -53,7 +53,7 @@ START_TEST(neighbours_stay_neighbours) {
     static const char *const FACTORS[] = {"a", "b", "c", "d", NULL};
     const ams_table *map =
         embedding_of("a,b,c,d\n0..1,0..1,0..1,0..1\n", options_of("runs=12 embedding=on"));
-    ck_assert_uint_eq(ams_table_rows(map), 3012);
+    ck_assert_uint_eq(ams_table_row_count(map), 3012);
     /* The map must beat the plain projection that drops one factor. */
     double straight = trustworthiness(map, FACTORS + 1, FACTORS);
     ck_assert_double_gt(trustworthiness(map, MAP, FACTORS), fmax(straight, 0.95));
@@ -65,7 +65,7 @@ static const char GRID[] = "m,a,b\nPLA,1..8 step 1,1..8 step 1\nABS,,\nPETG,,\n"
 
 START_TEST(categories_become_islands) {
     const ams_table *map = embedding_of(GRID, options_of("runs=9 embedding=on"));
-    for (size_t row = 0; row < ams_table_rows(map); row++) {
+    for (size_t row = 0; row < ams_table_row_count(map); row++) {
         const Ranked *near = by_distance(map, row, MAP);
         ck_assert_double_gt(near[1].key, 0);
         ck_assert_str_eq(text_at(map, near[NEAR_COUNT].index, "m"), text_at(map, row, "m"));
@@ -77,8 +77,8 @@ START_TEST(each_allowed_setting_is_mapped_once_with_its_role) {
     ams_options *options = options_of("runs=9 embedding=on constraints='a + b <= 9'");
     OK(ams_options_set_table(ctx, options, "existing", table_of("m,a,b\nPLA,1,1\nABS,2,3\n")));
     const ams_table *map = embedding_of(GRID, options);
-    ck_assert_uint_eq(ams_table_rows(map), 108); /* 3 x (8 + 7 + ... + 1) */
-    for (size_t row = 0; row < ams_table_rows(map); row++) {
+    ck_assert_uint_eq(ams_table_row_count(map), 108); /* 3 x (8 + 7 + ... + 1) */
+    for (size_t row = 0; row < ams_table_row_count(map); row++) {
         ck_assert_double_le(number_at(map, row, "a") + number_at(map, row, "b"), 9);
         ck_assert_str_eq(text_at(map, row, "role"), row < 2    ? "existing"
                                                     : row < 11 ? "run"
@@ -101,7 +101,7 @@ END_TEST
 
 START_TEST(a_tiny_space_is_mapped) {
     const ams_table *map = embedding_of("a\n1\n2\n", options_of("runs=2 embedding=on"));
-    ck_assert_uint_eq(ams_table_rows(map), 2);
+    ck_assert_uint_eq(ams_table_row_count(map), 2);
     ck_assert(isfinite(by_distance(map, 0, MAP)[1].key));
 }
 END_TEST

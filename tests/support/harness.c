@@ -103,8 +103,8 @@ const ams_table *table_in(const ams_result *result, const char *name) {
 }
 
 static size_t column_in(const ams_table *table, size_t row, const char *name) {
-    size_t column = ams_table_find(table, name);
-    if (column == AMS_NOT_FOUND || row >= ams_table_rows(table)) {
+    size_t column = ams_table_find_column(table, name);
+    if (column == AMS_NOT_FOUND || row >= ams_table_row_count(table)) {
         ck_abort_msg("no cell in row %zu, column '%s'", row, name);
     }
     return column;

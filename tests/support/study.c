@@ -36,7 +36,7 @@ ams_table *simulated_table(size_t rows, double noise_sd, uint64_t seed) {
 
 ams_table *with_column(const ams_table *table, const char *name, const double *values) {
     ams_table *copy = KEEP(ams_table_copy(table), ams_table_free);
-    OK(ams_table_add_numbers(ctx, copy, name, values, ams_table_rows(table)));
+    OK(ams_table_add_numbers(ctx, copy, name, values, ams_table_row_count(table)));
     return copy;
 }
 

@@ -82,7 +82,7 @@ START_TEST(a_study_gets_what_is_defined_and_a_warning_for_the_rest) {
                                       "factors=a,b targets=warp:rare");
     ams_result *result = described(dataset, "min cost");
     const ams_table *ranks = table_in(result, "ranks");
-    ck_assert_uint_eq(ams_table_rows(ranks), 4);
+    ck_assert_uint_eq(ams_table_row_count(ranks), 4);
     ck_assert(isnan(number_at(ranks, 0, "delta_sn")));
     COLUMN_IS(result, "ranks", "delta_mean", 1e-12, 3.5, 2.5, 4, 2)
     NEAR(number_at(ranks, 0, "best_level"), 2, 0);
@@ -114,7 +114,7 @@ START_TEST(no_data_makes_a_study_fail) {
         const char *text = format_of(result, "csv", ams_result_table_name(result, t));
         ck_assert_msg(!strstr(text, "inf") && !strstr(text, ",nan"), "%s", text);
     }
-    ck_assert(ams_table_rows(table_in(result, "ranks")) >= 3 ||
+    ck_assert(ams_table_row_count(table_in(result, "ranks")) >= 3 ||
               warning_of(result, "taguchi_skipped"));
 }
 END_TEST

@@ -58,7 +58,7 @@ START_TEST(leaving_batches_out_is_labelled_where_settings_were_seen) {
     ck_assert_double_gt(number_at(scores, 0, "r2"), 0.9);
     ck_assert_str_eq(text_at(scores, 0, "tested_on"), "settings seen");
     ck_assert(strstr(warning_of(result, "settings_seen"), "40 of 40"));
-    ck_assert_uint_eq(ams_table_rows(table_in(result, "folds")), 3);
+    ck_assert_uint_eq(ams_table_row_count(table_in(result, "folds")), 3);
     NEAR(number_at(scores, 0, "noise_floor"), 0.1, 0.02);
 
     const ams_dataset *apart = dataset_of(simulated_table(30, 1, 1),
@@ -74,7 +74,7 @@ START_TEST(scores_are_those_of_the_left_out_predictions) {
     const ams_result *result = comparison_of(dataset_of(data, STUDY_COLUMNS), "kinds=ridge");
     const ams_table *scores = table_in(result, "scores");
     const ams_table *left_out = table_in(result, "out_of_fold");
-    ck_assert_uint_eq(ams_table_rows(left_out), (size_t)2 * 5 * 50); /* repeated, by default */
+    ck_assert_uint_eq(ams_table_row_count(left_out), (size_t)2 * 5 * 50); /* repeated, by default */
     double squares = 0;
     double inside = 0;
     for (size_t i = 0; i < 250; i++) {
@@ -87,7 +87,8 @@ START_TEST(scores_are_those_of_the_left_out_predictions) {
     NEAR(number_at(scores, 0, "coverage_pct"), 100 * inside / 250, 1e-9);
     NEAR(number_at(scores, 0, "coverage_pct"), 91, 5);
     const ams_table *folds = table_in(result, "folds");
-    Moments by_fold = ams_moments_of(ams_table_numbers(folds, ams_table_find(folds, "mae")), 25, 1);
+    Moments by_fold =
+        ams_moments_of(ams_table_numbers(folds, ams_table_find_column(folds, "mae")), 25, 1);
     NEAR(number_at(scores, 0, "mae_sd"), ams_moments_sd(&by_fold), 1e-12);
     NEAR(2 * number_at(table_in(result, "overall"), 0, "mape_pct"),
          number_at(scores, 0, "mape_pct") + number_at(scores, 1, "mape_pct"), 1e-12);

@@ -11,5 +11,5 @@ function result = suggest(data, varargin)
     narginchk(1, Inf);
     request = amsurrogate.internal.Request({'suggest', 'dataset', 'read'}, varargin);
     tested = request.load_dataset(data);
-    result = request.result('suggest_runs', tested, request.options('suggest'));
+    result = request.result('suggest', tested, request.options('suggest'));
 end

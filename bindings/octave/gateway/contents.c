@@ -21,7 +21,7 @@ static void set_text(mxArray *cells, size_t index, const char *text) {
 
 /* A specimen named 007 would no longer match its file if it became the number 7. */
 static bool has_padded_id(const ams_table *table, size_t column) {
-    for (size_t row = 0; row < ams_table_rows(table); row++) {
+    for (size_t row = 0; row < ams_table_row_count(table); row++) {
         const char *text = ams_table_text(table, row, column);
         if (text && text[0] == '0' && isdigit((unsigned char)text[1])) {
             return true;
@@ -31,7 +31,7 @@ static bool has_padded_id(const ams_table *table, size_t column) {
 }
 
 static mxArray *column_contents(const ams_table *table, size_t column) {
-    size_t rows = ams_table_rows(table);
+    size_t rows = ams_table_row_count(table);
     if (ams_table_is_numeric(table, column) && !has_padded_id(table, column)) {
         return numbers_to_host(ams_table_numbers(table, column), rows);
     }
@@ -46,7 +46,7 @@ static mxArray *column_contents(const ams_table *table, size_t column) {
 }
 
 mxArray *table_contents(const ams_table *table) {
-    size_t count = ams_table_columns(table);
+    size_t count = ams_table_column_count(table);
     mxArray *contents = mxCreateStructMatrix(1, 1, 0, NULL);
     mxArray *names = add_cells(contents, "names", count);
     mxArray *columns = add_cells(contents, "columns", count);

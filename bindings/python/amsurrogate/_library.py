@@ -44,8 +44,8 @@ PROTOTYPES = {
     "ams_table_read": "int * text * *",
     "ams_table_summary": "int * * *",
     "ams_table_write": "int * * text",
-    "ams_table_rows": "size *",
-    "ams_table_columns": "size *",
+    "ams_table_row_count": "size *",
+    "ams_table_column_count": "size *",
     "ams_table_column_name": "text * size",
     "ams_table_is_numeric": "int * size",
     "ams_table_numbers": "* * size",
@@ -91,7 +91,7 @@ PROTOTYPES = {
     "ams_explainer_free": "void *",
     "ams_explainer_run": "int * * * *",
     "ams_optimize": "int * * * *",
-    "ams_suggest_runs": "int * * * *",
+    "ams_suggest": "int * * * *",
     "ams_study": "int * * * * *",
 }
 

@@ -84,7 +84,7 @@ class Table(Mapping[str, NDArray[Any]]):
 
 def table_from(handle: ctypes.c_void_p, categories: Container[str] = ()) -> Table:
     """Copies one of the library's tables."""
-    count = lib.ams_table_columns(handle)
+    count = lib.ams_table_column_count(handle)
     names = [decode(lib.ams_table_column_name(handle, j)) for j in range(count)]
     columns = [
         Column(name, _read_cells(handle, j), name in categories) for j, name in enumerate(names)
@@ -117,7 +117,7 @@ def build_table(columns: Sequence[Column]) -> TableHandle:
 
 
 def _read_cells(table: ctypes.c_void_p, column: int) -> Cells:
-    numbers = np.empty(lib.ams_table_rows(table))
+    numbers = np.empty(lib.ams_table_row_count(table))
     if numbers.size:
         ctypes.memmove(numbers.ctypes.data, lib.ams_table_numbers(table, column), numbers.nbytes)
     if lib.ams_table_is_numeric(table, column):

@@ -138,4 +138,4 @@ def suggest(data: Any, **options: Any) -> Result:
     """Chooses the next runs to print, to meet the `goals` or, without any, to learn the space."""
     request = Request(options, "suggest", "dataset", "read")
     dataset = request.dataset(request.table(data))
-    return request.result(lib.ams_suggest_runs, dataset, request.options["suggest"])
+    return request.result(lib.ams_suggest, dataset, request.options["suggest"])

@@ -137,7 +137,7 @@ ams_status ams_scan_label(Scanner *scanner, const Factor *category, size_t *labe
         return AMS_FAIL(scanner->job, AMS_ERROR_DATA, "'%s' has no level '%s' (it has %s)%s",
                         category->name, text,
                         ams_join(scratch, category->labels, category->label_count),
-                        ams_suggest(scratch, text, category->labels, category->label_count));
+                        ams_did_you_mean(scratch, text, category->labels, category->label_count));
     }
     return AMS_OK;
 }

@@ -155,8 +155,8 @@ static ams_status suggest(Job *job, const ams_dataset *dataset, const ams_option
     return plan(job, &campaign, &layout, result);
 }
 
-ams_status ams_suggest_runs(ams_context *ctx, const ams_dataset *dataset,
-                            const ams_options *options, ams_result **result) {
+ams_status ams_suggest(ams_context *ctx, const ams_dataset *dataset, const ams_options *options,
+                       ams_result **result) {
     ams_clear_output(result);
     Job job;
     AMS_TRY(AMS_BEGIN(&job, ctx, dataset, result));

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static bool has_column(const ams_table *table, const char *name) {
-    return table && ams_table_find(table, name) != AMS_NOT_FOUND;
+    return table && ams_table_find_column(table, name) != AMS_NOT_FOUND;
 }
 
 /* Lays the sheet out as a design would that followed the runs of `earlier`, which may be NULL. */
@@ -66,7 +66,7 @@ static ams_status copy_sheet(Job *job, const ams_table *sheet, size_t leading,
     }
     for (size_t j = 0; j < data->column_count; j++) {
         ams_table_add_raw_column(table, data->columns[j].name);
-        sources[count++] = ams_table_find(sheet, data->columns[j].name);
+        sources[count++] = ams_table_find_column(sheet, data->columns[j].name);
     }
     for (size_t row = 0; row < sheet->rows; row++) {
         for (size_t j = 0; j < count; j++) {

@@ -51,7 +51,7 @@ static ams_status read_list(Job *job, const Config *config, const char *option,
                 job, AMS_ERROR_OPTION,
                 "option '%s' must be all, or some of %s, with commas between, not '%s'%s", option,
                 ams_join(&job->scratch, names, count), item,
-                ams_suggest(&job->scratch, item, names, count));
+                ams_did_you_mean(&job->scratch, item, names, count));
         }
     }
     return AMS_OK;

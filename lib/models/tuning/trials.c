@@ -46,7 +46,7 @@ void ams_trials_describe(const Trials *trials, const char *target, ams_result *r
         return;
     }
     ams_result_entry(result, "tuned")->showing = SHOW_TABLE;
-    size_t columns = ams_table_columns(tuned) - 2;
+    size_t columns = ams_table_column_count(tuned) - 2;
     ams_table_put_text(tuned, target);
     ams_table_put_number(tuned, trials->scores[trials->best]);
     put_values(trials, trials->best, columns, tuned);

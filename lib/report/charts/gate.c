@@ -25,7 +25,7 @@ static void draw_means(Figure *figure, Rows rows, const ams_result *result) {
 
 static void draw_rows(Figure *figure, Rows rows, const ams_result *result) {
     (void)result;
-    size_t channels = ams_table_columns(rows.table) - 1;
+    size_t channels = ams_table_column_count(rows.table) - 1;
     Panel *panel =
         ams_figure_panel(figure, NULL, CHANNEL, (Axis){"row", .is_whole = true, .is_tight = true});
     ams_panel_shade(panel, (Axis){.title = "weight"}, RAMP_VIRIDIS);

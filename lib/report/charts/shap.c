@@ -24,8 +24,9 @@ static void draw_bars(Figure *figure, Rows rows, const ams_result *result) {
 
 /* A factor that is named like one of a table's leading columns has its own renamed. */
 static const char *column_of(Rows rows, size_t leading, const char *factor) {
-    return ams_table_find(rows.table, factor) < leading ? ams_format(rows.arena, "%s_2", factor)
-                                                        : factor;
+    return ams_table_find_column(rows.table, factor) < leading
+               ? ams_format(rows.arena, "%s_2", factor)
+               : factor;
 }
 
 /* Dots that share a bin go to alternate sides, so the strip swells where they crowd. */
