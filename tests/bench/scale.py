@@ -10,7 +10,7 @@ import tempfile
 
 from common import measure
 
-SIZES = ["155x7", "1550x7", "15500x7", "100000x7", "155x70", "1550x70", "15500x70"]
+SIZES = ["155x7", "1550x7", "15500x7", "100000x7", "155x70", "1550x70"]
 LEVELS = 6
 MOST_ROWS_SCORED = 20000  # scoring takes ten fits or more
 GOAL = ["--goals", "max y"]
