@@ -64,6 +64,15 @@ START_TEST(bad_options_are_named_with_their_cure) {
 }
 END_TEST
 
+START_TEST(there_is_a_limit_to_their_number) {
+    ams_options *options = options_of("%s", "");
+    for (int i = 0; i < 1000; i++) {
+        OK(ams_options_set_number(ctx, options, ams_format(&job->scratch, "name%d", i), 1));
+    }
+    FAILS(ams_options_set_number(ctx, options, "another", 1), AMS_ERROR_OPTION, "limit of 1000");
+}
+END_TEST
+
 START_TEST(options_are_routed_to_the_actions_that_take_them) {
     const char *actions[] = {"read", "dataset", "fit"};
     ams_options *routed[3];
@@ -105,6 +114,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, values_replace_defaults_in_any_spelling);
     tcase_add_test(tests, setters_copy_and_replace);
     tcase_add_test(tests, bad_options_are_named_with_their_cure);
+    tcase_add_test(tests, there_is_a_limit_to_their_number);
     tcase_add_test(tests, options_are_routed_to_the_actions_that_take_them);
     tcase_add_test(tests, every_option_has_help_and_a_name_of_its_own);
 }

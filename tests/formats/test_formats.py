@@ -1,7 +1,8 @@
 """Model files of every released format still load, and predict what they did when they were saved.
 
 A folder holds one format: KIND.json, fitted to simulated.csv, and each one's predictions for
-settings.csv. Add to a folder, but never write its files again.
+settings.csv. A file KIND-CASE.json has fields that only some data gives: auto-warped was fitted to
+skewed.csv, which is simulated too. Add to a folder, but never write its files again.
 """
 import csv
 import pathlib
@@ -24,4 +25,5 @@ def test_a_saved_model_predicts_as_it_did(ams, file):
 
 def test_every_kind_has_a_saved_model(ams):
     kinds = {row["kind"] for row in ams.rows("describe", "fit")}
-    assert kinds == {file.stem for file in SAVED}, "see 'Adding a kind' in docs/architecture.md"
+    saved = {file.stem.split("-")[0] for file in SAVED}
+    assert kinds == saved, "see 'Adding a kind' in docs/architecture.md"

@@ -84,7 +84,7 @@ Scale ams_variable_base(const Variable *variable) {
     return (Scale){origin, variable->high - origin};
 }
 
-double ams_variable_scaled(const Variable *variable, const double *setting) {
+static double scaled_variable(const Variable *variable, const double *setting) {
     double code = ams_variable_code(variable, setting);
     return within(ams_scaled(ams_variable_scale(variable), code), -FARTHEST, FARTHEST);
 }
@@ -122,10 +122,9 @@ double ams_term_value(const Term *term, const double *setting) {
     case TERM_CONSTANT:
         return 1;
     case TERM_STRAIGHT:
-        return ams_variable_scaled(term->variable, setting);
+        return scaled_variable(term->variable, setting);
     case TERM_PRODUCT:
-        return ams_variable_scaled(term->variable, setting) *
-               ams_variable_scaled(term->other, setting);
+        return scaled_variable(term->variable, setting) * scaled_variable(term->other, setting);
     default:
         return ams_term_curve(term,
                               ams_term_argument(term, ams_variable_code(term->variable, setting)));

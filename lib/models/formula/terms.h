@@ -61,8 +61,6 @@ Scale ams_variable_scale(const Variable *variable);
 /* What takes it to 0..1, for a root or a power. The centre is 0 unless the variable is negative. */
 Scale ams_variable_base(const Variable *variable);
 
-double ams_variable_scaled(const Variable *variable, const double *setting);
-
 /* The range of a power's exponent, or of an exponential's rate for each half of its range. */
 double ams_term_least_shape(const Term *term);
 extern const double AMS_GREATEST_SHAPE;
