@@ -6,10 +6,9 @@ enum { MOST_BACKGROUND = 100, MOST_ROWS = 200, FEWEST_BACKGROUND = 12, EFFECTS_B
 
 /* Of each target, for all its SHAP values. */
 static const double MOST_PREDICTIONS = 5e5;
-static const double MOST_CELLS = 1e5;
 
 static size_t affordable_background(Job *job, const ams_model *model, ShapMethod method) {
-    double cost = ams_shap_cost(job, model, method, MOST_CELLS);
+    double cost = ams_shap_cost(job, model, method, AMS_SMALL_GRID);
     return cost == 0 ? MOST_BACKGROUND
                      : (size_t)fmin(fmax(sqrt(MOST_PREDICTIONS / cost), FEWEST_BACKGROUND),
                                     MOST_BACKGROUND);

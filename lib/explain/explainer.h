@@ -28,6 +28,9 @@ ams_status ams_explain_shap(Job *job, const ams_model *model, ShapMethod method,
                             const Settings *rows, const Settings *background, uint64_t seed,
                             ams_result *result);
 
+/* Predicting a grid of this size is always cheap. */
+#define AMS_SMALL_GRID 1e5
+
 /* The most predictions that one row takes for each background setting; 0 where the method needs
  * none, or looks them up in a grid of at most `most_cells`. */
 double ams_shap_cost(Job *job, const ams_model *model, ShapMethod method, double most_cells);

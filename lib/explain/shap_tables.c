@@ -8,9 +8,6 @@
 /* Exact values take 2^factors steps; on a grid, a step is a look-up and not a prediction. */
 enum { MOST_FACTORS_PREDICTED = 10, MOST_FACTORS_LOOKED_UP = 12 };
 
-/* Predicting a grid of this size is always cheap. */
-static const double SMALL_GRID = 1e5;
-
 /* The number of combinations of the values that the factors were tested at. */
 static double tested_grid_size(Job *job, const ams_model *model) {
     const Samples *samples = &model->samples;
@@ -27,7 +24,7 @@ static double tested_grid_size(Job *job, const ams_model *model) {
 
 ShapMethod ams_shap_choose(Job *job, const ams_model *model) {
     size_t factors = model->space.count;
-    if (factors <= MOST_FACTORS_LOOKED_UP && tested_grid_size(job, model) <= SMALL_GRID) {
+    if (factors <= MOST_FACTORS_LOOKED_UP && tested_grid_size(job, model) <= AMS_SMALL_GRID) {
         return SHAP_EXACT;
     }
     if (ams_shap_suits_trees(&model->surrogate)) {

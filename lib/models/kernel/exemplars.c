@@ -1,6 +1,5 @@
 #include "models/kernel/exemplars.h"
 
-#include <math.h>
 #include <string.h>
 
 ams_status ams_exemplars_make(Arena *arena, const Shape *shape, const double *x,
@@ -17,9 +16,8 @@ void ams_squared_distances(const Points *points, const double *at, double *out) 
     memset(out, 0, points->stride * sizeof *out);
     for (size_t j = 0; j < points->shape->inputs; j++) {
         bool is_category = points->shape->label_counts[j] > 0;
-        kernels->add_squared_distances(out, points->x + j * points->stride, at[j],
-                                       is_category ? 1 : INFINITY, is_category ? 2 : 1,
-                                       points->stride);
+        kernels->add_squared_distances(out, points->x + j * points->stride, at[j], points->caps[j],
+                                       is_category ? 2 : 1, points->stride);
     }
 }
 

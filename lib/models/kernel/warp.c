@@ -43,9 +43,9 @@ ams_status ams_warp_fit(Job *job, const Shape *shape, const Samples *samples, Ar
         for (size_t i = 0; i < samples->rows; i++) {
             values[i] = work[i] = samples->x[i * shape->inputs + j];
         }
-
-        if (shape->label_counts[j] == 0 && ams_distinct_numbers(work, samples->rows) > 2 &&
-            fabs(ams_skewness(values, samples->rows)) >= LEAST_SKEWNESS) {
+        if (shape->label_counts[j] == 0 &&
+            fabs(ams_skewness(values, samples->rows)) >= LEAST_SKEWNESS &&
+            ams_distinct_numbers(work, samples->rows) > 2) {
             found[j] = evening_bend(values, samples->rows, work);
             *bends = found;
         }
