@@ -17,10 +17,9 @@ static const double MARGIN_OF_RADIUS = 0.15;
 static const double MOST_SLACK = 0.05;
 static const double MOST_SLACK_OF_VALUE = 0.2; /* so that a positive factor stays so */
 
-/* In distances of the farthest tested setting from the centre: a corner that is out of reach, and
- * how far support then goes. The corners of a hypercube come out below the first. */
-static const double FAR_CORNER = 1.6;
-static const double BALL_RADIUS = 1.45;
+/* Past the outermost tested setting: under half a step, yet enough to move two factors at once
+ * after changing one at a time. */
+static const double BALL_MARGIN = 0.42;
 
 static const double LEAST_RATIO_FOR_LOG = 4;
 
@@ -137,25 +136,31 @@ static ams_status keep_patch(Survey *survey, Patch patch) {
     return AMS_OK;
 }
 
-/* A composite design, or changing one factor at a time, spreads its runs evenly, yet reaches each
- * factor's ends only with the others at their centres. It fills a ball, and not the box. */
+static Moments squares_from(const double *centre, SettingList points, size_t factors) {
+    Moments squares = {0};
+    for (size_t i = 0; i < points.count; i++) {
+        ams_moments_add(&squares,
+                        ams_squared_distance(centre, points.x + i * factors, factors, INFINITY));
+    }
+    return squares;
+}
+
+/* A composite design, or changing one factor at a time, leaves no holes, yet reaches each factor's
+ * ends only with the others near their centres. It fills a ball, and not the box: the average probe
+ * lies further out than every tested setting. That cannot happen where levels are equally frequent,
+ * as in an array or a hypercube, since there the two have the same mean square. */
 static ams_status try_ball(Survey *survey) {
     SettingList tested = survey->coordinates;
-    double *centre = AMS_NEW(survey->arena, survey->factors, double);
+    size_t factors = survey->factors;
+    double *centre = AMS_NEW(survey->arena, factors, double);
     AMS_TRY(ams_arena_status(survey->arena));
-    double corner = 0;
-    double farthest = 0;
-    for (size_t j = 0; j < survey->factors; j++) {
-        Moments span = ams_moments_of(tested.x + j, tested.count, survey->factors);
-        centre[j] = (span.low + span.high) / 2;
-        corner += ams_square(span.high - centre[j]);
+    for (size_t j = 0; j < factors; j++) {
+        centre[j] = ams_moments_of(tested.x + j, tested.count, factors).mean;
     }
-    for (size_t i = 0; i < tested.count; i++) {
-        farthest = fmax(farthest, ams_squared_distance(centre, tested.x + i * survey->factors,
-                                                       survey->factors, INFINITY));
-    }
-    double radius = BALL_RADIUS * sqrt(farthest);
-    return corner > ams_square(FAR_CORNER) * farthest
+    double outermost = sqrt(squares_from(centre, tested, factors).high);
+    double usual = sqrt(squares_from(centre, (SettingList){survey->probes, PROBES}, factors).mean);
+    double radius = outermost + BALL_MARGIN;
+    return usual > outermost * (1 + 1e-9)
                ? keep_patch(survey, (Patch){AMS_NOT_FOUND, 0, radius, radius, {centre, 1}})
                : AMS_OK;
 }

@@ -72,8 +72,32 @@ static void composite(size_t row, Random *random, double *x) {
 START_TEST(a_composite_design_vouches_for_its_ball_and_not_for_the_far_corners) {
     const ams_dataset *dataset = dataset_from(composite, 17, 0);
     ck_assert(holds(dataset, (double[]){0, 1.2, -1.2, 0}) &&
-              holds(dataset, (double[]){0, 1.68, 1, 1}));
-    ck_assert(!holds(dataset, (double[]){0, 1.68, -1.68, 1.68}));
+              holds(dataset, (double[]){0, 1.68, 1, 0}));
+    ck_assert(!holds(dataset, (double[]){0, 1.68, -1.68, 0}));
+}
+END_TEST
+
+/* The machine could not go as low as the design asked, so one axial run is almost on the cube. */
+static void lopsided_composite(size_t row, Random *random, double *x) {
+    composite(row, random, x);
+    x[1] = fmax(x[1], -1.1);
+}
+
+START_TEST(uneven_levels_do_not_open_the_corners_of_a_composite_design) {
+    const ams_dataset *dataset = dataset_from(lopsided_composite, 17, 0);
+    ck_assert(holds(dataset, (double[]){0, -1.1, 1, 1}));
+    ck_assert(!holds(dataset, (double[]){0, -1.1, 1.68, 1.68}));
+}
+END_TEST
+
+static void one_at_a_time(size_t row, Random *random, double *x) {
+    (void)random;
+    x[1 + row / 2 % 3] = row == 6 ? 0 : row % 2 ? 1 : -1;
+}
+
+START_TEST(changing_one_factor_at_a_time_vouches_for_two_changes_and_not_three) {
+    const ams_dataset *dataset = dataset_from(one_at_a_time, 7, 0);
+    ck_assert(holds(dataset, (double[]){0, 1, -1, 0}) && !holds(dataset, (double[]){0, 1, -1, 1}));
 }
 END_TEST
 
@@ -175,6 +199,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, evenly_spread_settings_seldom_seem_to_have_holes);
     tcase_add_test(tests, an_orthogonal_array_vouches_for_its_whole_box_and_no_more);
     tcase_add_test(tests, a_composite_design_vouches_for_its_ball_and_not_for_the_far_corners);
+    tcase_add_test(tests, uneven_levels_do_not_open_the_corners_of_a_composite_design);
+    tcase_add_test(tests, changing_one_factor_at_a_time_vouches_for_two_changes_and_not_three);
     tcase_add_loop_test(tests, no_step_escapes_a_band_of_ratios_or_a_materials_own_range, 0, 3);
     tcase_add_loop_test(tests, many_random_factors_have_no_dependences, 0, 3);
     tcase_add_loop_test(tests, ranges_are_rounded_to_short_numbers_within_them, 0, 6);
