@@ -34,6 +34,9 @@ static const char *warning_codes(const ams_table *table) {
 #define SPACE "m,a,v,f\nPA6,15,35,none\nPA12,30,55,Glass\nPEEK,45,90,\n,60,,\n,75,,\n"
 #define RAMP "x,y\n0,0\n0.002,3.801\n0.004,7.602\n0.006,11.403\n0.008,15.1\n0.011,18.2\n"
 #define TRIPLES "1,40.1,41,39.5\n2,50,50.5,49\n"
+#define SIX                                                                                        \
+    "id,t,v,y\nA,200,40,31.2\nB,210,40,33.5\nC,220,40,35.1\nD,200,60,29.9\nE,210,60,32\n"          \
+    "F,220,60,34.2\n"
 #define COARSE "a,b,y\n1,10,20\n1,30,26\n3,10,31\n3,30,43\n"
 
 static const struct {
@@ -152,6 +155,7 @@ static const struct {
      "a,y,z\n1,5.1,7\n3,6.3,8\n1,5.4,9\n3,6,8\n2,,\n", "", ""},
     {"m,v,h\nPLA,25,0.11\nABS,50,0.22\nPC,75,0.33\n",
      "m,v,h\nPLA,25,0.11\nABS,50,0.22\nPC,75,0.33\n", "", ""},
+    {SIX "Ref,200,40,32.5\n", SIX "Ref,200,40,32.5\n", "", ""},
     {RAMP, RAMP, "", ""},
     {SPACE, SPACE, "", ""},
     {"a,b\n1,1\n1,3\n3,1\n3,3\n2,2\n", "a,b\n1,1\n1,3\n3,1\n3,3\n2,2\n", "", ""},
@@ -190,6 +194,9 @@ static const struct {
     {CLEAN "ASA,0.3,40\nPC,0.1,44\nPP,0.2,28\nTPU,0.3,19\nTotal,1.2,163\n", "line 8",
      "option 'summary_rows'"},
     {"rep,y\n1,10.1\n2,12\n3,14.2\nM,12.1\n4,9.5\n", "line 5", "option 'summary_rows'"},
+    {SIX "Mean,208,48,30.5\n", "line 8", "option 'summary_rows'"},
+    {SIX "Průměr,210,50,30.5\ns,9,11,2.5\n", "line 8", "option 'summary_rows'"},
+    {SIX "Suma,1040,240,161.7\n", "line 8", "option 'summary_rows'"},
     {"a,b\n1,2\n\nb,a\n3,4\n", "line 4", "same order"},
 };
 

@@ -8,6 +8,7 @@ enum { MEAN, SD, SD_OF_ALL, SUM, MEDIAN, STATISTICS = 11 }; /* from MEDIAN on, w
 enum { LONGEST_GROUP = 12 };      /* of rows that nothing parts from those above */
 static const double FOOTER = 2.6; /* the evidence of summing up a whole table at its end */
 static const double NEAR = 0.15;  /* of the scatter: how far a late edit moves a statistic */
+static const double FAR = 0.5;    /* and how far further specimens may */
 static const double FEW = 20;     /* units of its last place, below which a number is a count */
 
 /* Adds row k to the set that row i is tried against. */
@@ -148,6 +149,32 @@ static void try_settings(const RowScan *scan, size_t i, size_t top, size_t end) 
     }
 }
 
+/* A summary that was typed in, and not kept up, no longer agrees. Yet it has none of the specimens'
+ * labels, and half its figures are still near the mean or the sum. A label among levels may be one
+ * more of them, so it also needs a gap, or a setting that lies between the planned ones. */
+static bool is_out_of_date(const RowScan *scan, size_t i) {
+    const RowMark *mark = &scan->marks[i];
+    bool stands_out = mark->form == NO_NUMBER || mark->oddities > 1;
+    size_t figures = 0;
+    size_t near = 0;
+    for (size_t j = 0; j < scan->body->rows[i].count; j++) {
+        const ColumnScan *column = &scan->columns[j];
+        const Moments *set = &column->set;
+        double figure = figure_at(scan, i, j).value;
+        double sum = set->mean * (double)set->count;
+        if (isnan(figure) && j != mark->column && !ams_cell_is_missing(cell_at(scan, i, j))) {
+            return false;
+        }
+        bool is_level = column->is_planned && figure == figure_at(scan, scan->last, j).value;
+        bool is_near = !is_level && (fabs(figure - set->mean) < FAR * ams_moments_sd(set) ||
+                                     fabs(figure - sum) < FAR * fabs(sum - set->mean));
+        figures += !isnan(figure) && set->high > set->low;
+        near += is_near;
+        stands_out |= is_near && column->is_planned && near > 1;
+    }
+    return stands_out && near > 0 && 2 * near >= figures;
+}
+
 void ams_row_weigh(const RowScan *scan, size_t i) {
     const RowMark *marks = scan->marks;
     RowForm form = marks[i].form;
@@ -163,6 +190,7 @@ void ams_row_weigh(const RowScan *scan, size_t i) {
         bool is_break = k > 0 && (marks[k - 1].is_aside || scan->body->rows[k].after_gap);
         if (k == 0) {
             try_set(scan, i, i + 1 == scan->body->count ? FOOTER : 0);
+            scan->marks[i].is_stale = form >= NEW_LABEL && rows > 3 && is_out_of_date(scan, i);
         } else if (form != USUAL && is_break && breaks < LONGEST_GROUP) {
             try_set(scan, i, -log10((double)++breaks));
         } else if (form >= GAP && form != ONE_MORE && rows <= LONGEST_GROUP) {

@@ -32,6 +32,7 @@ typedef struct {
     bool is_named;   /* as a run is, by the next id or another level */
     double evidence; /* of its figures */
     bool adds_up;    /* all are one statistic of some rows */
+    bool is_stale;   /* they may have been, of all the rows above */
     bool is_aside;   /* it may be a summary, and so is no neighbour of other rows */
     bool is_cleared; /* it was set aside once, and then found to be a specimen */
     RowVerdict verdict;

@@ -112,6 +112,15 @@ static bool is_sheet_of_levels(const RowScan *scan) {
     return fewest > 0 && fewest < body->count;
 }
 
+/* Whether only captions follow, and none of them is its own again. */
+static bool ends_table(const RowScan *scan, size_t i) {
+    size_t k = i + 1;
+    while (k < scan->body->count && has_caption(&scan->marks[k]) && !is_like(scan, i, k)) {
+        k++;
+    }
+    return k == scan->body->count;
+}
+
 static ams_status judge_rows(Job *job, const RowScan *scan) {
     RowMark *marks = scan->marks;
     bool may_be_levels = is_sheet_of_levels(scan);
@@ -119,6 +128,9 @@ static ams_status judge_rows(Job *job, const RowScan *scan) {
         if (may_be_levels ? marks[i].form == NO_NUMBER
                           : marks[i].evidence > MISMATCH || marks[i].form >= GAP) {
             marks[i].verdict = verdict_of(scan, i);
+        }
+        if (marks[i].verdict == SPECIMEN && marks[i].is_stale && ends_table(scan, i)) {
+            marks[i].verdict = IN_DOUBT;
         }
         spread(&marks[i - 1], &marks[i]);
         if (marks[i].verdict == SUMMARY && marks[i].form >= NEW_LABEL && is_like(scan, i, 0)) {
