@@ -22,7 +22,7 @@ typedef struct {
     size_t count;
 } FactorCells;
 
-/* Two numbers as the ends make a range, and anything else a list. */
+/* Two numbers among the ends and the step make a range, and anything else a list. */
 static void join_range(Arena *arena, const char *const *parts, FactorCells *factor) {
     Measure ends[PART_COUNT] = {0};
     for (SheetPart part = PART_MIN; part <= PART_STEP; part++) {
@@ -36,8 +36,8 @@ static void join_range(Arena *arena, const char *const *parts, FactorCells *fact
     const char *low = *ends[PART_MIN].number ? ends[PART_MIN].number : parts[PART_MIN];
     const char *high = *ends[PART_MAX].number ? ends[PART_MAX].number : parts[PART_MAX];
     const char *step = *ends[PART_STEP].number ? ends[PART_STEP].number : parts[PART_STEP];
-    if (ams_is_numeral(low) && ams_is_numeral(high) && strcmp(low, high) != 0 &&
-        factor->count == 2) {
+    int numbers = ams_is_numeral(low) + ams_is_numeral(high) + ams_is_numeral(step);
+    if (numbers >= 2 && strcmp(low, high) != 0 && factor->count == 2) {
         bool has_step = !ams_cell_is_missing(step);
         factor->cells[0] = ams_format(arena, "%s..%s%s%s", low, high, has_step ? " step " : "",
                                       has_step ? step : "");

@@ -84,6 +84,8 @@ START_TEST(a_layout_in_doubt_is_refused) {
     }
     FAILS(ams_space_from_sheet(job, table_of("Factor,Low,High,Best\nt,1,9,4\n"), &space),
           AMS_ERROR_DATA, "'Best'", "remove");
+    FAILS(ams_space_from_sheet(job, table_of(",t,v\nmin,about 1,2\nmax,9,4\nstep,2,1\n"), &space),
+          AMS_ERROR_DATA, "column 't'", "not a range");
     FAILS(ams_space_from_sheet(job, table_of(",t\nmin,1\nmax,9\nkrok,2\n"), &space), AMS_ERROR_DATA,
           "'krok'", "step");
     FAILS(ams_space_from_sheet(job, table_of(",t\nod,1\ndo,9\n"), &space), AMS_ERROR_DATA,
