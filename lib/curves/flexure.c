@@ -129,18 +129,27 @@ static size_t find_strength(const CurveRecord *record, double limit, Landmarks *
     return top;
 }
 
+static ams_status check_shape(Job *job, const CurveRecord *record, const Scaling *scaling,
+                              Findings *found) {
+    AMS_TRY(ams_refuse_crushed(job, record, found));
+    if (scaling->per_mm > 0 &&
+        found->landmarks.peak.strain / scaling->per_mm > scaling->sizes[SPAN].value / 2) {
+        return AMS_FAIL(job, AMS_ERROR_DATA,
+                        "the load peaks at a deflection of over half the span, which no bent bar's "
+                        "does; check option 'span' and option 'strain_unit', or use tensile or "
+                        "compression");
+    }
+    return AMS_OK;
+}
+
 static ams_status measure(Job *job, const Config *config, const CurveMethod *method,
                           const Scaling *scaling, Curve curve, Findings *found) {
     CurveRecord record;
     AMS_TRY(ams_record_to_break(job, curve, method, &record));
     ams_findings_start(&record, method, found);
     Landmarks *marks = &found->landmarks;
-    if (ams_config_switch(config, "check_test") && scaling->per_mm > 0 &&
-        marks->peak.strain / scaling->per_mm > scaling->sizes[SPAN].value / 2) {
-        return AMS_FAIL(job, AMS_ERROR_DATA,
-                        "the load peaks at a deflection of over half the span, which no bent bar's "
-                        "does; check option 'span' and option 'strain_unit', or use tensile or "
-                        "compression");
+    if (ams_config_switch(config, "check_test")) {
+        AMS_TRY(check_shape(job, &record, scaling, found));
     }
     double limit = ams_config_number(config, "strain_limit") / 100;
     bool is_saturated = find_strength(&record, limit, marks) >= record.saturated;

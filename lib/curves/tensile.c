@@ -31,6 +31,10 @@ static const PropertySpec PROPERTIES[] = {
 
 static const double STIFFEST_PLASTIC = 25000; /* MPa, of those that yield */
 
+/* What stiffens in tension as a crushed specimen does has been drawn to several times its length.
+ */
+static const double LEAST_CRUSHED_STRAIN = 0.15;
+
 /* What a bent bar of plastic seems to reach, when its force and deflection are taken for a pull. */
 static const double BENT_MODULUS = 100; /* MPa */
 static const double BENT_STRENGTH = 8;
@@ -53,31 +57,6 @@ static ams_status scale(Job *job, const TestSetup *setup, Scaling *scaling) {
     return ams_scale_axially(job, &TENSILE, setup, "gauge", scaling);
 }
 
-/* The mean slope between two shares of the strain at the peak. */
-static double slope_between(const CurveRecord *record, double origin, double from, double to) {
-    double strain = record->curve.strain[record->peak] - origin;
-    double low = ams_curve_stress_at(&record->curve, record->start, record->peak + 1,
-                                     origin + from * strain);
-    double high =
-        ams_curve_stress_at(&record->curve, record->start, record->peak + 1, origin + to * strain);
-    return (high - low) / ((to - from) * strain);
-}
-
-/* A crushed specimen gives way, and then stiffens sharply as it is squeezed solid, short of 100%.
- * What stiffens like that in tension has been drawn to several times its length. */
-static bool is_crushed(const CurveRecord *record, const Landmarks *landmarks) {
-    double strain = landmarks->peak.strain;
-    double end = record->curve.strain[record->curve.count - 1] - landmarks->elastic.origin;
-    if ((record->is_broken && end > 0.97 * strain) || !(strain > 0.15 && strain < 1)) {
-        return false;
-    }
-    double origin = landmarks->elastic.origin;
-    double early = slope_between(record, origin, 0, 0.12);
-    double middle = slope_between(record, origin, 0.25, 0.55);
-    double late = slope_between(record, origin, 0.85, 1);
-    return early > 2.5 * middle && late > 2.5 * middle && late * strain > record->strength;
-}
-
 /* Read as tension, a bent bar is as soft as a rubber, but gives way as early as a rigid plastic.
  * Only a foam is really like that. */
 static bool seems_bent(const Scaling *scaling, const Landmarks *landmarks) {
@@ -90,12 +69,9 @@ static bool seems_bent(const Scaling *scaling, const Landmarks *landmarks) {
 static ams_status check_shape(Job *job, const CurveRecord *record, const Scaling *scaling,
                               Findings *found) {
     Landmarks *marks = &found->landmarks;
-    if (is_crushed(record, marks)) {
-        found->is_other_test = true;
-        return AMS_FAIL(
-            job, AMS_ERROR_DATA,
-            "the curve levels off and then climbs steeply without a break, as a "
-            "crushed specimen's does; use compression, or turn option 'check_test' off");
+    double strain = record->curve.strain[record->peak] - marks->elastic.origin;
+    if (strain > LEAST_CRUSHED_STRAIN && strain < 1) {
+        AMS_TRY(ams_refuse_crushed(job, record, found));
     }
     if (seems_bent(scaling, marks) && scaling->is_pushed) {
         found->is_other_test = true;

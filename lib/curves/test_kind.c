@@ -91,3 +91,34 @@ void ams_findings_start(const CurveRecord *record, const CurveMethod *method, Fi
                                      0.5 * record->strength);
     findings->half_strain = record->curve.strain[half] - elastic->origin;
 }
+
+/* The mean slope between two shares of the strain at the peak. */
+static double slope_between(const CurveRecord *record, double origin, double from, double to) {
+    double strain = record->curve.strain[record->peak] - origin;
+    double low = ams_curve_stress_at(&record->curve, record->start, record->peak + 1,
+                                     origin + from * strain);
+    double high =
+        ams_curve_stress_at(&record->curve, record->start, record->peak + 1, origin + to * strain);
+    return (high - low) / ((to - from) * strain);
+}
+
+ams_status ams_refuse_crushed(Job *job, const CurveRecord *record, Findings *findings) {
+    double origin = findings->landmarks.elastic.origin;
+    double strain = record->curve.strain[record->peak] - origin;
+    double end = record->curve.strain[record->curve.count - 1] - origin;
+    if ((record->is_broken && end > 0.97 * strain) || !(strain > 0)) {
+        return AMS_OK;
+    }
+    double early = slope_between(record, origin, 0, 0.12);
+    double middle = slope_between(record, origin, 0.25, 0.55);
+    double late = slope_between(record, origin, 0.85, 1);
+    findings->is_other_test =
+        early > 2.5 * middle && late > 2.5 * middle && late * strain > record->strength;
+    if (findings->is_other_test) {
+        return AMS_FAIL(
+            job, AMS_ERROR_DATA,
+            "the curve levels off and then climbs steeply without a break, as a "
+            "crushed specimen's does; use compression, or turn option 'check_test' off");
+    }
+    return AMS_OK;
+}

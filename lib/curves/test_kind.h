@@ -77,6 +77,10 @@ ams_status ams_scale_axially(Job *job, const TestKind *kind, const TestSetup *se
 /* Starts the findings of a record: its landmarks, and no values yet. */
 void ams_findings_start(const CurveRecord *record, const CurveMethod *method, Findings *findings);
 
+/* Fails if the specimen gives way, and then stiffens sharply, as one that is squeezed solid does.
+ */
+ams_status ams_refuse_crushed(Job *job, const CurveRecord *record, Findings *findings);
+
 static inline void ams_findings_set(Findings *findings, size_t property, double value,
                                     bool is_limit) {
     findings->values[property] = value;

@@ -245,6 +245,14 @@ def test_each_specimen_has_its_own_height_and_mass(ams, cases):
     holds(row, {"sea_j_g": 3.09 / 0.3})
 
 
+def test_flexure_refuses_a_crushed_specimen_that_the_file_does_not_name(ams):
+    loads = [min(400 * mm, 200) + 30 * max(mm - 15, 0) ** 2 for mm in (i / 20 for i in range(400))]
+    pathlib.Path("a.csv").write_text("Travel (mm),Force (N)\n" + "".join(
+        f"{i / 20},{load}\n" for i, load in enumerate(loads)))
+    bar = "flexure", "a.csv", "--span", 64, "--width", 10, "--thickness", 4
+    assert "use compression" in ams.error(*bar) and ams.rows(*bar, "--check-test", "off")
+
+
 def test_a_crushed_specimens_chart_shows_its_plateau(ams, cases):
     ams("compression", cases / "lattice.csv", "--area", 900, "--height", 30, "--charts", "out")
     (chart,) = pathlib.Path("out").glob("*lattice.svg")

@@ -258,6 +258,29 @@ START_TEST(a_plastic_has_a_yield_point_and_a_stress_at_break) {
 }
 END_TEST
 
+START_TEST(a_rubber_that_softens_and_then_stiffens_has_no_offset_yield) {
+    line_to(10, 0.2, 100);
+    line_to(40, 0.7, 300);
+    line_to(100, 4, 600);
+    snap();
+    FLAGGED(analyse(""), "no_yield");
+}
+END_TEST
+
+/* A steel is at its cut-off within a dozen readings, too few to show that it bends. */
+START_TEST(an_exactly_level_top_is_saturated_however_short_the_rise) {
+    Random random = ams_random_stream(9, (uint64_t)_i);
+    line_to(0.24, 450, 6 + 3 * (size_t)_i);
+    line_to(25, 650, 1500);
+    add_noise(&random, stress, 0.3);
+    for (size_t i = 0; i < count; i++) {
+        stress[i] = fmin(stress[i], 430);
+    }
+    snap();
+    FLAGGED(analyse(""), "saturated");
+}
+END_TEST
+
 START_TEST(a_curve_that_rises_to_its_break_has_no_yield_point) {
     Random random = ams_random_stream(5, 0);
     for (int trial = 0; trial < 100; trial++) {
@@ -309,6 +332,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_steels_yield_plateau_is_no_jump, 0, 2);
     tcase_add_test(tests, sound_noisy_curves_get_no_fault);
     tcase_add_loop_test(tests, a_plastic_has_a_yield_point_and_a_stress_at_break, 0, 4);
+    tcase_add_test(tests, a_rubber_that_softens_and_then_stiffens_has_no_offset_yield);
+    tcase_add_loop_test(tests, an_exactly_level_top_is_saturated_however_short_the_rise, 0, 3);
     tcase_add_test(tests, a_curve_that_rises_to_its_break_has_no_yield_point);
     tcase_add_loop_test(tests, a_metal_gives_its_true_modulus, 0, 5);
 }

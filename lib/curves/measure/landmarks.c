@@ -54,6 +54,10 @@ static void find_yield(const CurveRecord *record, double offset, Landmarks *foun
     if (i == end) {
         return;
     }
+    if (i < record->peak && record->peak < end &&
+        beyond_line(curve, elastic, offset, record->peak) < 0) {
+        return; /* the curve only strayed across, and stiffened again, as a rubber's does */
+    }
     size_t top = elastic->line.first;
     for (size_t k = top; k < i; k++) {
         top = y[k] >= y[top] ? k : top;

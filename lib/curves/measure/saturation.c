@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { FEWEST_LEVEL = 5, FEWEST_IN_NOISE = 12, MOST_ARRIVING = 10, LEVEL_PARTS = 6 };
+enum {
+    FEWEST_ON_LINE = 3,
+    FEWEST_LEVEL = 5,
+    FEWEST_IN_NOISE = 12,
+    MOST_ARRIVING = 10,
+    LEVEL_PARTS = 6
+};
 
 /* Shares of the level. */
 static const double SMALLEST_CUT = 0.01;
@@ -58,11 +64,11 @@ static double slope_into_corner(const Curve *curve, const LevelTop *top) {
     const double *y = curve->stress;
     double depth = fmax(SMALLEST_CUT * top->level, AMS_NOISE_SPREAD * top->scatter);
     size_t end = ams_first_reaching(y, 0, top->first, top->level - depth);
-    if (end < FEWEST_LEVEL) {
+    if (end < FEWEST_ON_LINE) {
         return NAN;
     }
-    size_t first =
-        ams_min_size(ams_first_reaching(y, 0, end, top->level - 3 * depth), end - FEWEST_LEVEL);
+    size_t first = ams_min_size(ams_first_reaching(y, 0, end, top->level - 3 * depth),
+                                end - ams_min_size(end, FEWEST_LEVEL));
     LineFit line = ams_line_fit(curve, first, end);
     double height = top->level - y[first];
     if (!(line.slope > 0 && line.error < 0.15 &&
@@ -72,7 +78,8 @@ static double slope_into_corner(const Curve *curve, const LevelTop *top) {
     size_t corner = ams_first_reaching(x, end, top->last, line.foot + top->level / line.slope);
     size_t after = ams_min_size((end - first) / 2, top->last + 1 - corner);
     double shortfall = top->level - ams_moments_of(y + corner, after, 1).mean;
-    return fabs(shortfall) < 0.05 * height ? line.slope : NAN;
+    double slack = 0.05 * height + top->scatter / sqrt((double)after);
+    return fabs(shortfall) < slack ? line.slope : NAN;
 }
 
 /* Whether no part of a stay differs from its level by more than noise explains. */
@@ -132,10 +139,16 @@ static bool returns_to(const Curve *curve, const LevelTop *top) {
            curve->strain[dip] > curve->strain[dip - 1];
 }
 
-/* A cell at the end of its range is quieter than before, and cuts every peak alike. Failing those
- * signs, a straight rise to a level may be an ideally plastic material's, and a slow arrival that
- * of any material. */
+/* No measured load stays exactly level, or rises exactly along a line: only a model of a plastic
+ * material does both. In noise, a cell at the end of its range is quieter than before, and cuts
+ * every peak alike. Failing those signs, a straight rise to a level may be an ideally plastic
+ * material's, and a slow arrival that of any material. */
 static bool may_be_material(const Curve *curve, const LevelTop *top) {
+    if (top->scatter == 0) {
+        LineFit rise = fit_between(curve, top, 0.25, 0.97);
+        return !returns_to(curve, top) &&
+               !(rise.error * sqrt((double)(rise.end - rise.first)) > NO_SCATTER);
+    }
     LineFit lower = fit_between(curve, top, 0.25, 0.6);
     LineFit upper = fit_between(curve, top, 0.6, 0.97);
     double scatter = ams_scatter(curve->stress + lower.first, upper.end - lower.first);
@@ -143,7 +156,7 @@ static bool may_be_material(const Curve *curve, const LevelTop *top) {
         return false;
     }
     bool bends = fabs(upper.slope / lower.slope - 1) > 0.001 + 4 * hypot(lower.error, upper.error);
-    return !bends || (top->scatter > 0 && top->slope < 0.25 * lower.slope);
+    return !bends || top->slope < 0.25 * lower.slope;
 }
 
 /* Load cells are made for 1, 2, 2.5 or 5 times a power of ten. */
@@ -166,11 +179,7 @@ size_t ams_curve_saturation(const Curve *curve, double per_newton, unsigned *fla
         return curve->count;
     }
     if (!(per_newton > 0 && is_rating(top.level / per_newton)) && may_be_material(curve, &top)) {
-        /* No measurement lies exactly on a line, but a model of a plastic material does. */
-        LineFit rise = fit_between(curve, &top, 0.25, 0.97);
-        bool is_model =
-            top.scatter == 0 && !(rise.error * sqrt((double)(rise.end - rise.first)) > NO_SCATTER);
-        *flags |= is_model ? 0 : FLAG_FLAT_TOP;
+        *flags |= top.scatter > 0 ? FLAG_FLAT_TOP : 0;
         return curve->count;
     }
     *flags |= FLAG_SATURATED;
