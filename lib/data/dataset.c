@@ -109,20 +109,15 @@ static ams_status gather(Job *job, Arena *arena, ams_dataset *dataset) {
     return gather_pending(job, arena, dataset);
 }
 
-static ams_status find_support(Job *job, Arena *arena, ams_dataset *dataset) {
-    SettingList tested = {ams_samples_distinct(&job->scratch, &dataset->samples),
-                          dataset->samples.settings};
-    return ams_support_find(job, arena, &dataset->space, tested, &dataset->dependences,
-                            &dataset->support);
-}
-
 ams_status ams_dataset_complete(Job *job, Arena *arena, ams_dataset *dataset) {
     AMS_TRY(gather(job, arena, dataset));
-    const double *settings = ams_samples_distinct(&job->scratch, &dataset->samples);
+    SettingList tested = {ams_samples_distinct(&job->scratch, &dataset->samples),
+                          dataset->samples.settings};
     AMS_TRY(ams_arena_status(&job->scratch));
-    AMS_TRY(ams_dependences_find(job, arena, &dataset->space, settings, dataset->samples.settings,
+    AMS_TRY(ams_dependences_find(job, arena, &dataset->space, tested.x, tested.count,
                                  &dataset->dependences));
-    return find_support(job, arena, dataset);
+    return ams_support_find(job, arena, &dataset->space, tested, &dataset->dependences,
+                            &dataset->support);
 }
 
 const char **ams_copy_texts(Arena *arena, const char *const *texts, size_t count) {
@@ -165,7 +160,8 @@ ams_status ams_dataset_copy(Job *job, Arena *arena, const ams_dataset *dataset, 
     AMS_TRY(gather(job, arena, copy));
     AMS_TRY(
         ams_dependences_copy(arena, &dataset->dependences, copy->space.count, &copy->dependences));
-    return find_support(job, arena, copy);
+    return ams_support_copy(arena, &copy->space, &dataset->support, &copy->dependences,
+                            &copy->support);
 }
 
 void ams_dataset_continue_sheet(Arena *scratch, const ams_dataset *dataset, RunSheet *sheet) {

@@ -233,6 +233,9 @@ static ams_status search(Job *job, const SlipValues *values, Expectation expect,
         for (size_t k = 0; are_slips && k < count; k++) {
             powers[values->sample[suspects[k]]] = found[k];
         }
+        if (others.decades < LEAST_MISS / 2) { /* even one slip that another hides misses by more */
+            break;
+        }
         suspects[count] = others.worst;
         is_suspect[others.worst] = true;
     }

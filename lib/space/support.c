@@ -2,19 +2,6 @@
 
 enum { HULL_STEPS = 60 };
 
-double ams_squared_distance(const double *a, const double *b, size_t factors, double enough) {
-    double squares = 0;
-    /* A test after every factor would cost more, in branches guessed wrong, than it saves. */
-    enum { FACTORS_PER_TEST = 8 };
-    for (size_t first = 0; first < factors && squares <= enough; first += FACTORS_PER_TEST) {
-        size_t end = ams_min_size(first + FACTORS_PER_TEST, factors);
-        for (size_t j = first; j < end; j++) {
-            squares += ams_square(a[j] - b[j]);
-        }
-    }
-    return squares;
-}
-
 bool ams_is_near_any(const double *point, SettingList others, size_t factors, double radius) {
     double limit = ams_square(radius);
     for (size_t i = 0; i < others.count; i++) {
@@ -95,4 +82,21 @@ bool ams_support_holds(const Space *space, const Support *support, const double 
         }
     }
     return !ams_support_patch_missed(support, space->count, setting, reach);
+}
+
+ams_status ams_support_copy(Arena *arena, const Space *space, const Support *support,
+                            const Dependences *dependences, Support *copy) {
+    *copy = (Support){AMS_COPY(arena, support->extents, space->count, Extent), *dependences,
+                      AMS_COPY(arena, support->patches, support->patch_count, Patch),
+                      support->patch_count};
+    AMS_TRY(ams_arena_status(arena));
+    for (size_t j = 0; j < space->count; j++) {
+        bool **tested = &copy->extents[j].tested;
+        *tested = *tested ? AMS_COPY(arena, *tested, space->factors[j].label_count, bool) : NULL;
+    }
+    for (size_t p = 0; p < copy->patch_count; p++) {
+        SettingList *anchors = &copy->patches[p].anchors;
+        anchors->x = AMS_COPY(arena, anchors->x, anchors->count * space->count, double);
+    }
+    return ams_arena_status(arena);
 }

@@ -54,6 +54,10 @@ typedef struct {
 ams_status ams_support_find(Job *job, Arena *arena, const Space *space, SettingList tested,
                             const Dependences *dependences, Support *support);
 
+/* A copy in `arena`, which borrows these dependences instead. */
+ams_status ams_support_copy(Arena *arena, const Space *space, const Support *support,
+                            const Dependences *dependences, Support *copy);
+
 /* The first patch that applies to a setting and does not hold it, or NULL. `reach` multiplies its
  * radius and margin. */
 const Patch *ams_support_patch_missed(const Support *support, size_t factors, const double *setting,
@@ -63,8 +67,21 @@ const Patch *ams_support_patch_missed(const Support *support, size_t factors, co
 bool ams_support_holds(const Space *space, const Support *support, const double *setting,
                        double reach);
 
-/* Between coordinates. The first stops counting once it is beyond `enough`. */
-double ams_squared_distance(const double *a, const double *b, size_t factors, double enough);
+/* Between coordinates. It stops counting once it is beyond `enough`. */
+static inline double ams_squared_distance(const double *a, const double *b, size_t factors,
+                                          double enough) {
+    double squares = 0;
+    /* A test after every factor would cost more, in branches guessed wrong, than it saves. */
+    enum { FACTORS_PER_TEST = 8 };
+    for (size_t first = 0; first < factors && squares <= enough; first += FACTORS_PER_TEST) {
+        size_t end = ams_min_size(first + FACTORS_PER_TEST, factors);
+        for (size_t j = first; j < end; j++) {
+            squares += ams_square(a[j] - b[j]);
+        }
+    }
+    return squares;
+}
+
 bool ams_is_near_any(const double *point, SettingList others, size_t factors, double radius);
 
 #endif

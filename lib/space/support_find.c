@@ -102,14 +102,25 @@ static double distance_to(const double *point, SettingList others, size_t factor
     return sqrt(least);
 }
 
-/* How far some points lie from their nearest neighbours among the members. */
-static double wide_spacing(SettingList points, SettingList members, size_t factors) {
+/* How far the members lie from their nearest neighbours. */
+static double wide_spacing(SettingList members, size_t factors) {
     double distances[PROBES];
-    size_t count = ams_min_size(points.count, PROBES);
+    size_t count = ams_min_size(members.count, PROBES);
     for (size_t i = 0; i < count; i++) {
-        distances[i] = distance_to(points.x + i * points.count / count * factors, members, factors);
+        distances[i] =
+            distance_to(members.x + i * members.count / count * factors, members, factors);
     }
     return quantile_of(distances, count, WIDE_SPACING);
+}
+
+/* Whether as large a share of the probes as that lies within `reach` of a member. */
+static bool covers_probes(const Survey *survey, SettingList members, double reach) {
+    size_t covered = 0;
+    for (size_t i = 0; i < PROBES; i++) {
+        covered +=
+            ams_is_near_any(survey->probes + i * survey->factors, members, survey->factors, reach);
+    }
+    return (double)covered > WIDE_SPACING * PROBES;
 }
 
 /* Keeps the members that are over a margin apart. False if those are too many. */
@@ -175,10 +186,10 @@ static ams_status try_patch(Survey *survey, SettingList members, Patch patch) {
     if (distinct.count < FEWEST_IN_PATCH) {
         return AMS_OK;
     }
-    double spacing = wide_spacing(distinct, distinct, factors);
-    double holes = wide_spacing((SettingList){survey->probes, PROBES}, distinct, factors);
+    double spacing = wide_spacing(distinct, factors);
     patch.radius = fmax(SPACINGS_IN_RADIUS * spacing, LEAST_RADIUS);
-    if (holes <= fmax((1.5 + 2 / sqrt((double)distinct.count)) * spacing, patch.radius)) {
+    double reach = fmax((1.5 + 2 / sqrt((double)distinct.count)) * spacing, patch.radius);
+    if (covers_probes(survey, distinct, reach)) {
         return AMS_OK;
     }
     patch.margin = MARGIN_OF_RADIUS * patch.radius;

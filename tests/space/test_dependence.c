@@ -55,6 +55,23 @@ START_TEST(an_orthogonal_array_has_none_even_with_runs_lost) {
 }
 END_TEST
 
+/* Each day has its own a, and its own weighed doses c for each b. A few are used twice. */
+static void weighed(size_t row, Random *random, double *x) {
+    (void)random;
+    size_t dose = row - (row % 4 == 3);
+    x[0] = (double)(row / 40);
+    x[1] = (double)(dose * 7 % 5);
+    x[2] = 1 + 0.001 * (double)(dose * 37 % 121);
+}
+
+START_TEST(a_dose_that_recurs_within_a_day_fixes_nothing) {
+    const Dependences *found = &dataset_from(weighed, 120, 0)->dependences;
+    for (size_t i = 0; i < found->count; i++) {
+        ck_assert_uint_eq(found->items[i].source_count, 1);
+    }
+}
+END_TEST
+
 static void looked_up(size_t row, Random *random, double *x) {
     (void)random;
     x[0] = (double)(row % 4);
@@ -111,5 +128,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, independent_factors_raise_few_false_alarms);
     tcase_add_test(tests, an_orthogonal_array_has_none_even_with_runs_lost);
+    tcase_add_test(tests, a_dose_that_recurs_within_a_day_fixes_nothing);
     tcase_add_loop_test(tests, each_kind_is_found_and_recommendations_keep_to_it, 0, 4);
 }

@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-/* A number with more levels is continuous, and its holes are left to space/support.h. */
-enum { MOST_CONFINING_LEVELS = 10, MOST_CONFINING_LABELS = 100 };
+enum { MOST_CONFINING_LABELS = 100 };
 
 /* What holds at a level of a number holds up to half way to the next, so no step escapes it. */
 static void span_level(const DependenceSearch *search, size_t source, size_t level,
@@ -91,9 +90,8 @@ ams_status ams_find_confined(DependenceSearch *search) {
     AMS_TRY(ams_arena_status(&search->job->scratch));
     for (size_t source = 0; source < search->width; source++) {
         size_t levels = search->levels[source].count;
-        size_t most = search->space->factors[source].type == FACTOR_CATEGORY
-                          ? MOST_CONFINING_LABELS
-                          : MOST_CONFINING_LEVELS;
+        size_t most = search->space->factors[source].type == FACTOR_CATEGORY ? MOST_CONFINING_LABELS
+                                                                             : MOST_PLANNED_LEVELS;
         AMS_TRY(ams_job_poll(search->job));
         for (size_t factor = 0; levels <= most && factor < search->width; factor++) {
             if (!ams_share_cluster(search, factor, &source, 1) &&

@@ -144,11 +144,15 @@ static bool next_combination(size_t *items, size_t count, size_t limit) {
     return true;
 }
 
-/* A factor with a new value in nearly every row groups nothing, and a constant one adds nothing. */
+/* A factor with a new value in nearly every row groups nothing, and a constant one adds nothing.
+ * A continuous one, such as a weighed dose, repeats exactly only within a day's work, so with
+ * another factor it would seem to fix whatever else that day had in common. */
 static bool can_be_sources(const DependenceSearch *search, const size_t *sources, size_t count) {
     for (size_t s = 0; s < count; s++) {
         size_t levels = search->levels[sources[s]].count;
-        if (levels < 2 || levels == search->rows) {
+        bool is_continuous = search->space->factors[sources[s]].type != FACTOR_CATEGORY &&
+                             levels > MOST_PLANNED_LEVELS;
+        if (levels < 2 || levels == search->rows || (is_continuous && count > 1)) {
             return false;
         }
     }

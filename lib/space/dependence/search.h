@@ -8,6 +8,9 @@
 static const double FALSE_ALARM_RATE = 0.01;
 static const double NEARLY_ALL = 0.8;
 
+/* A number with more levels is continuous, and its holes are left to space/support.h. */
+enum { MOST_PLANNED_LEVELS = 10 };
+
 typedef struct {
     Job *job;
     Arena *arena; /* for what is found */
