@@ -191,7 +191,8 @@ bool ams_is_one_of(const char *name, const char *choices) {
     size_t name_length = strlen(name);
     unsigned char first = (unsigned char)tolower((unsigned char)*name);
     while (*choices) {
-        const char *end = choices + strcspn(choices, "|");
+        const char *bar = strchr(choices, '|');
+        const char *end = bar ? bar : choices + strlen(choices);
         if ((first >= 0x80 || first == (unsigned char)*choices) &&
             same_span(name, name_length, choices, (size_t)(end - choices))) {
             return true;

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { RAYS_AT_ONCE = 4 };
+
 /* Breaks each ray's unit length into m parts. A part is Beta(1, parts to come) of what is left,
  * and the rays take one stratum each of that distribution. */
 static void aim_rays(Frontier *frontier, Random *random) {
@@ -27,7 +29,7 @@ static void aim_rays(Frontier *frontier, Random *random) {
 }
 
 ams_status ams_frontier_start(Arena *arena, size_t objectives, Random *random, Frontier *frontier) {
-    size_t rays = objectives > 1 ? AMS_RAYS : objectives;
+    size_t rays = objectives > 1 ? AMS_RAYS : objectives * RAYS_AT_ONCE;
     *frontier = (Frontier){objectives, rays, AMS_NEW(arena, objectives * rays, double),
                            AMS_NEW(arena, rays, double)};
     AMS_TRY(ams_arena_status(arena));
@@ -35,36 +37,42 @@ ams_status ams_frontier_start(Arena *arena, size_t objectives, Random *random, F
     return AMS_OK;
 }
 
-/* The volume of a point's own box along each ray. Comparisons vectorise, where fmin() does not. */
-static void measure_box(const Frontier *frontier, const double *powers, double *restrict volume) {
-    size_t rays = frontier->rays;
-    for (size_t r = 0; r < rays; r++) {
-        volume[r] = powers[0] * frontier->scales[r];
+/* The volume of a point's own box along a few rays. Comparisons vectorise, where fmin() does not.
+ */
+static inline void measure_box(const Frontier *frontier, const double *powers, size_t first,
+                               double *restrict volume) {
+    const double *scales = frontier->scales + first;
+    for (size_t r = 0; r < RAYS_AT_ONCE; r++) {
+        volume[r] = powers[0] * scales[r];
     }
     for (size_t k = 1; k < frontier->objectives; k++) {
-        for (size_t r = 0; r < rays; r++) {
-            double bound = powers[k] * frontier->scales[k * rays + r];
+        for (size_t r = 0; r < RAYS_AT_ONCE; r++) {
+            double bound = powers[k] * scales[k * frontier->rays + r];
             volume[r] = bound < volume[r] ? bound : volume[r];
         }
     }
 }
 
 double ams_frontier_gain(const Frontier *frontier, const double *powers) {
-    double volume[AMS_RAYS];
-    double gain = 0;
-    measure_box(frontier, powers, volume);
-    for (size_t r = 0; r < frontier->rays; r++) {
-        double excess = volume[r] - frontier->volume[r];
-        gain += excess > 0 ? excess : 0;
+    double gains[RAYS_AT_ONCE] = {0};
+    for (size_t first = 0; first < frontier->rays; first += RAYS_AT_ONCE) {
+        double volume[RAYS_AT_ONCE];
+        measure_box(frontier, powers, first, volume);
+        for (size_t r = 0; r < RAYS_AT_ONCE; r++) {
+            double held = frontier->volume[first + r];
+            gains[r] += (volume[r] > held ? volume[r] : held) - held;
+        }
     }
-    return gain;
+    return (gains[0] + gains[1]) + (gains[2] + gains[3]);
 }
 
 void ams_frontier_add(Frontier *frontier, const double *powers) {
-    double volume[AMS_RAYS];
-    measure_box(frontier, powers, volume);
-    for (size_t r = 0; r < frontier->rays; r++) {
-        frontier->volume[r] = fmax(frontier->volume[r], volume[r]);
+    for (size_t first = 0; first < frontier->rays; first += RAYS_AT_ONCE) {
+        double volume[RAYS_AT_ONCE];
+        measure_box(frontier, powers, first, volume);
+        for (size_t r = 0; r < RAYS_AT_ONCE; r++) {
+            frontier->volume[first + r] = fmax(frontier->volume[first + r], volume[r]);
+        }
     }
 }
 
