@@ -52,6 +52,14 @@ def test_every_warning_code_is_documented(root):
     assert sorted(code for code in codes if f"`{code}`" not in manual) == []
 
 
+def test_every_name_under_warnings_is_in_the_source(root):
+    source = "".join(path.read_text() for path in root.glob("lib/**/*.c"))
+    sections = [section for page in pages(root) for section
+                in re.findall(r"(?ms)^## Warnings$(.*?)(?=^## |\Z)", page.read_text())]
+    names = set(re.findall(r"`(\w+)`", "".join(sections)))
+    assert len(names) > 50 and sorted(name for name in names if f'"{name}"' not in source) == []
+
+
 def test_every_link_resolves(root):
     broken = [(page.name, str(target), anchor) for page in pages(root)
               for target, anchor in links(page)
