@@ -1,6 +1,7 @@
 #include "analysis/anova_tables.h"
 
 #include "stats/distributions.h"
+#include "tensor/linalg.h"
 
 #include <math.h>
 

@@ -78,14 +78,6 @@ static ams_status expect_replicates(Job *job, const SlipValues *values, const bo
     return AMS_OK;
 }
 
-static double dot(const double *a, const double *b, size_t count) {
-    double sum = 0;
-    for (size_t k = 0; k < count; k++) {
-        sum += a[k] * b[k];
-    }
-    return sum;
-}
-
 /* Ridge regression, whose left-out predictions follow from the leverages. */
 static ams_status expect_effects(Job *job, const SlipValues *values, const bool *is_suspect,
                                  double *expected) {
@@ -113,8 +105,10 @@ static ams_status expect_effects(Job *job, const SlipValues *values, const bool 
     ams_cholesky_solve(gram, width, slopes);
     ams_lower_solve(gram, width, solved, values->count);
     for (size_t i = 0; i < values->count; i++) {
-        double leverage = is_suspect[i] ? 0 : dot(solved + i * width, solved + i * width, width);
-        double miss = values->logs[i] - dot(values->design + i * width, slopes, width);
+        double leverage =
+            is_suspect[i] ? 0 : ams_inner_product(solved + i * width, solved + i * width, width);
+        double miss =
+            values->logs[i] - ams_inner_product(values->design + i * width, slopes, width);
         expected[i] = values->logs[i] - miss / (1 - leverage);
     }
     return AMS_OK;

@@ -4,6 +4,7 @@
 #include "linear/basis.h"
 #include "space/scale.h"
 #include "stats/moments.h"
+#include "tensor/linalg.h"
 
 #include <math.h>
 

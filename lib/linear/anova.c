@@ -2,6 +2,7 @@
 
 #include "stats/distributions.h"
 #include "stats/moments.h"
+#include "tensor/linalg.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,23 +1,9 @@
 #include "linear/basis.h"
 
 #include "base/number.h"
+#include "tensor/linalg.h"
 
 #include <math.h>
-
-double ams_inner_product(const double *a, const double *b, size_t length) {
-    enum { LANES = 4 }; /* separate sums, which the processor can work on at once */
-    double sums[LANES] = {0};
-    size_t i = 0;
-    for (; i + LANES <= length; i += LANES) {
-        for (size_t lane = 0; lane < LANES; lane++) {
-            sums[lane] += a[i + lane] * b[i + lane];
-        }
-    }
-    for (; i < length; i++) {
-        sums[0] += a[i] * b[i];
-    }
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
 
 double ams_vector_length(const double *vector, size_t length) {
     return sqrt(ams_inner_product(vector, vector, length));

@@ -11,7 +11,6 @@ typedef struct {
     double *vectors; /* one after another */
 } Basis;
 
-double ams_inner_product(const double *a, const double *b, size_t length);
 double ams_vector_length(const double *vector, size_t length);
 
 /* An empty basis with room for `most` vectors. Check the arena before using it. */

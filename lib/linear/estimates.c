@@ -2,6 +2,7 @@
 #include "linear/strata.h"
 
 #include "stats/distributions.h"
+#include "tensor/linalg.h"
 
 #include <math.h>
 #include <string.h>

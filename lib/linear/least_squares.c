@@ -1,5 +1,7 @@
 #include "linear/least_squares.h"
 
+#include "tensor/linalg.h"
+
 #include <math.h>
 
 static const double *coordinates_of(const LeastSquares *fit, size_t column) {

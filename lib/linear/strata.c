@@ -203,7 +203,8 @@ static ams_status fit_strata(Job *job, LinearFit *fit) {
     return fit->role == BATCHES_RANDOM ? fit_random_batches(job, x, fit) : AMS_OK;
 }
 
-ams_status ams_linear_fit(Job *job, const ModelMatrix *matrix, const Cases *cases, LinearFit *fit) {
+static ams_status fit_linear(Job *job, const ModelMatrix *matrix, const Cases *cases,
+                             LinearFit *fit) {
     Arena *scratch = &job->scratch;
     Groups cells;
     Cases cell_means;
@@ -228,16 +229,16 @@ ams_status ams_experiment_fit(Job *job, const Experiment *experiment, const Mode
     const Cases *specimens = &experiment->specimens;
     const Groups *runs = &experiment->runs;
     if (choice == MEANS_SPECIMENS || !specimens->are_specimens) {
-        return ams_linear_fit(job, matrix, specimens, fit);
+        return fit_linear(job, matrix, specimens, fit);
     }
     Arena mark = job->scratch;
     Cases means;
     Squares scatter;
     AMS_TRY(ams_cases_average(&job->scratch, specimens, runs, &means, &scatter));
-    AMS_TRY(ams_linear_fit(job, matrix, &means, fit));
+    AMS_TRY(fit_linear(job, matrix, &means, fit));
     if (choice == MEANS_AUTO && fit->blocked.residual.freedom == 0) {
         ams_arena_rewind(&job->scratch, mark);
-        return ams_linear_fit(job, matrix, specimens, fit);
+        return fit_linear(job, matrix, specimens, fit);
     }
     fit->specimen_scatter = scatter;
     for (size_t run = 0; run < runs->count; run++) {

@@ -60,10 +60,8 @@ typedef struct {
     double *weights, *work;
 } LinearFit;
 
-/* The fit lives in the job's scratch memory, and borrows the matrix's arrays and the cases'. */
-ams_status ams_linear_fit(Job *job, const ModelMatrix *matrix, const Cases *cases, LinearFit *fit);
-
-/* The same, to the means of the runs or to the specimens. */
+/* Fits the means of the runs, or the specimens. The fit lives in the job's scratch memory, and
+ * borrows the matrix's arrays and the experiment's. */
 ams_status ams_experiment_fit(Job *job, const Experiment *experiment, const ModelMatrix *matrix,
                               MeansChoice choice, LinearFit *fit);
 

@@ -54,8 +54,8 @@ ams_status ams_lookahead_expect(Job *job, Lookahead *ahead, const double *settin
     return add_run(job, ahead, setting, ams_error_process_noise(&ahead->process));
 }
 
-ams_status ams_lookahead_project(Job *job, const Lookahead *ahead, const double *settings,
-                                 size_t count, Projection *projection) {
+static ams_status project(Job *job, const Lookahead *ahead, const double *settings, size_t count,
+                          Projection *projection) {
     projection->x = ams_encode(&job->scratch, &ahead->encoding, settings, count);
     AMS_TRY(ams_arena_status(&job->scratch));
     return ams_error_process_project(&job->scratch, &ahead->process, projection->x, count,
@@ -68,7 +68,7 @@ ams_status ams_lookahead_references(Job *job, const Lookahead *ahead, const doub
     const Shape *shape = process->kernel.shape;
     Composite *kernel = &references->kernel;
     CompositeWork work;
-    AMS_TRY(ams_lookahead_project(job, ahead, settings, count, references));
+    AMS_TRY(project(job, ahead, settings, count, references));
     AMS_TRY(ams_composite_work(&job->scratch, shape, 0, &work));
     AMS_TRY(ams_composite_make(&job->scratch, shape, process->x, process->count, count, kernel));
     ams_composite_set(kernel, process->parameters); /* the tested points fix its standardising */
@@ -90,7 +90,7 @@ ams_status ams_lookahead_add_gains(Job *job, const Lookahead *ahead, const Proje
     Projection runs;
     CompositeWork work;
     AMS_TRY(ams_composite_work(&job->scratch, kernel->shape, kernel->count, &work));
-    AMS_TRY(ams_lookahead_project(job, ahead, settings, count, &runs));
+    AMS_TRY(project(job, ahead, settings, count, &runs));
     for (size_t i = 0; i < count; i++) {
         ams_composite_visit(kernel, runs.x + i * kernel->shape->inputs, &work);
         ams_composite_row(kernel, &work, covariances.values + i * stride);
@@ -169,7 +169,7 @@ ams_status ams_draws_at(Job *job, const Draws *draws, const double *settings, si
     bool *wanted = AMS_NEW(&job->scratch, targets, bool);
     Marginal *marginals = NULL;
     Projection projection;
-    AMS_TRY(ams_lookahead_project(job, &draws->ahead, settings, count, &projection));
+    AMS_TRY(project(job, &draws->ahead, settings, count, &projection));
     wanted[draws->target] = true;
     AMS_TRY(ams_marginals_at(job, draws->surrogate, settings, count, wanted, &marginals));
     const Submatrix *loadings = &projection.loadings.loadings;

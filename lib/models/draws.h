@@ -28,8 +28,6 @@ typedef struct {
     Composite kernel;  /* with them as its points, if they are references */
 } Projection;
 
-ams_status ams_lookahead_project(Job *job, const Lookahead *ahead, const double *settings,
-                                 size_t count, Projection *projection);
 ams_status ams_lookahead_references(Job *job, const Lookahead *ahead, const double *settings,
                                     size_t count, Projection *references);
 

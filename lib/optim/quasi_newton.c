@@ -2,6 +2,8 @@
  * against a bound is left out of it, and the line search follows the path that the bounds bend. */
 #include "optim/quasi_newton.h"
 
+#include "tensor/linalg.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -34,21 +36,6 @@ typedef struct {
     size_t evaluations;
 } Descent;
 
-/* Four sums, so that the additions need not wait for each other. */
-static double dot(const double *a, const double *b, size_t size) {
-    double sums[4] = {0};
-    size_t i = 0;
-    for (; i + 4 <= size; i += 4) {
-        for (size_t k = 0; k < 4; k++) {
-            sums[k] += a[i + k] * b[i + k];
-        }
-    }
-    for (; i < size; i++) {
-        sums[0] += a[i] * b[i];
-    }
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
 static void add_multiple(double *restrict to, double weight, const double *restrict from,
                          size_t size) {
     for (size_t i = 0; i < size; i++) {
@@ -70,7 +57,7 @@ static void evaluate(Descent *descent, Iterate *point) {
     descent->evaluations++;
     point->value = problem->function(problem->data, point->x, point->gradient);
     if (!isfinite(point->value) ||
-        !isfinite(dot(point->gradient, point->gradient, problem->size))) {
+        !isfinite(ams_inner_product(point->gradient, point->gradient, problem->size))) {
         point->value = INFINITY;
     }
 }
@@ -85,17 +72,18 @@ static void apply_inverse_hessian(const Descent *descent, double *vector) {
     const Secant *secants = descent->secants;
     double weights[MOST_REMEMBERED];
     for (size_t k = 0; k < descent->secant_count; k++) {
-        weights[k] = dot(secants[k].step, vector, size) / secants[k].curvature;
+        weights[k] = ams_inner_product(secants[k].step, vector, size) / secants[k].curvature;
         add_multiple(vector, -weights[k], secants[k].change, size);
     }
-    double scale = descent->secant_count > 0
-                       ? secants->curvature / dot(secants->change, secants->change, size)
-                       : 1 / fmax(sqrt(dot(vector, vector, size)), DBL_MIN);
+    double scale =
+        descent->secant_count > 0
+            ? secants->curvature / ams_inner_product(secants->change, secants->change, size)
+            : 1 / fmax(sqrt(ams_inner_product(vector, vector, size)), DBL_MIN);
     for (size_t i = 0; i < size; i++) {
         vector[i] *= scale;
     }
     for (size_t k = descent->secant_count; k-- > 0;) {
-        double back = dot(secants[k].change, vector, size) / secants[k].curvature;
+        double back = ams_inner_product(secants[k].change, vector, size) / secants[k].curvature;
         add_multiple(vector, weights[k] - back, secants[k].step, size);
     }
 }
@@ -154,7 +142,8 @@ static void swap(Iterate *a, Iterate *b) {
 
 /* Returns whether it found a lower point, which is then `next`. */
 static bool search_line(Descent *descent) {
-    double slope = dot(descent->here.gradient, descent->direction, descent->problem->size);
+    double slope =
+        ams_inner_product(descent->here.gradient, descent->direction, descent->problem->size);
     Probe near = {0, descent->here.value, slope};
     Probe far = {INFINITY, INFINITY, 0};
     double length = 1;
@@ -189,8 +178,9 @@ static void remember_step(Descent *descent) {
         bool was_held = descent->problem->lower && descent->direction[i] == 0;
         secant.change[i] = was_held ? 0 : descent->next.gradient[i] - descent->here.gradient[i];
     }
-    secant.curvature = dot(secant.step, secant.change, size);
-    if (secant.curvature > -DBL_EPSILON * dot(secant.step, descent->here.gradient, size) &&
+    secant.curvature = ams_inner_product(secant.step, secant.change, size);
+    if (secant.curvature >
+            -DBL_EPSILON * ams_inner_product(secant.step, descent->here.gradient, size) &&
         secant.curvature > 0) {
         memmove(descent->secants + 1, descent->secants, last * sizeof secant);
         descent->secants[0] = secant;

@@ -48,7 +48,8 @@ static double within(const Factor *factor, double value) {
 }
 
 /* Every part moves by the same amount, unless a limit stops it. */
-void ams_mixture_project(const Mixture *mixture, const Space *space, double *setting) {
+/* Moves to the nearest allowed blend. */
+static void project(const Mixture *mixture, const Space *space, double *setting) {
     const size_t *parts = mixture->parts.indices;
     double low = 0;
     double high = 0;
@@ -82,7 +83,7 @@ void ams_mixture_sample(const Mixture *mixture, const Space *space, Random *rand
     for (size_t k = 0; k < count; k++) {
         setting[parts[k]] = ams_factor_sample(&space->factors[parts[k]], random);
     }
-    ams_mixture_project(mixture, space, setting);
+    project(mixture, space, setting);
     for (size_t sweep = 0; count > 0 && sweep < 3 + 24 / count; sweep++) {
         for (size_t a = 0; a < count; a++) {
             for (size_t b = 0; b < a; b++) {
@@ -140,7 +141,7 @@ static bool narrow_shortfall(const Mixture *mixture, const Space *space, double 
 
 /* Each part takes up the rounding of those before it, so that errors do not pile up on one. */
 bool ams_mixture_round(const Mixture *mixture, const Space *space, double *setting) {
-    ams_mixture_project(mixture, space, setting);
+    project(mixture, space, setting);
     double carried = 0;
     for (size_t k = 0; k < mixture->parts.count; k++) {
         const Factor *factor = part_of(mixture, space, k);

@@ -35,9 +35,6 @@ void ams_mixture_limits(const Mixture *mixture, const Space *space, size_t facto
 void ams_mixture_sample(const Mixture *mixture, const Space *space, Random *random,
                         double *setting);
 
-/* Moves to the nearest of those blends. */
-void ams_mixture_project(const Mixture *mixture, const Space *space, double *setting);
-
 /* Does that, then rounds each part to its steps or levels so that they still add up. False if no
  * such rounding was found. */
 bool ams_mixture_round(const Mixture *mixture, const Space *space, double *setting);

@@ -40,7 +40,8 @@ static bool adds_unit(Arena *arena, const char *name, const char *bare) {
     return strpbrk(name, "([") && ams_same_name(ams_name_stem(arena, name), bare);
 }
 
-bool ams_same_but_for_unit(Arena *arena, const char *a, const char *b) {
+/* Whether two names are of one quantity, and differ in their unit or in that one gives none. */
+static bool same_but_for_unit(Arena *arena, const char *a, const char *b) {
     if (adds_unit(arena, a, b) || adds_unit(arena, b, a)) {
         return true;
     }
@@ -64,7 +65,7 @@ static bool has_one(Arena *arena, const NameList *list, const char *name,
 size_t ams_name_matches_any_unit(Arena *arena, const NameList *list, const char *name,
                                  size_t *index) {
     size_t matches = ams_name_matches(list, name, index);
-    return matches > 0 ? matches : has_one(arena, list, name, ams_same_but_for_unit, index);
+    return matches > 0 ? matches : has_one(arena, list, name, same_but_for_unit, index);
 }
 
 ams_status ams_name_find_any_unit(Job *job, const NameList *list, const char *name, size_t *index) {

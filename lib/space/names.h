@@ -24,9 +24,6 @@ size_t ams_name_matches(const NameList *list, const char *name, size_t *index);
  * several is an error. */
 ams_status ams_name_find(Job *job, const NameList *list, const char *name, size_t *index);
 
-/* Whether two names are of one quantity, and differ in their unit or in that one gives none. */
-bool ams_same_but_for_unit(Arena *arena, const char *a, const char *b);
-
 /* As those two, but a name that differs only in its unit will do if there is no other, as
  * "speed_mm_min" does for "speed_mm_s". The caller must convert: see space/units.h. */
 size_t ams_name_matches_any_unit(Arena *arena, const NameList *list, const char *name,

@@ -1,5 +1,7 @@
 #include "space/support.h"
 
+#include "tensor/linalg.h"
+
 enum { HULL_STEPS = 60 };
 
 bool ams_is_near_any(const double *point, SettingList others, size_t factors, double radius) {
@@ -12,14 +14,6 @@ bool ams_is_near_any(const double *point, SettingList others, size_t factors, do
     return false;
 }
 
-static double inner_product(const double *a, const double *b, size_t factors) {
-    double sum = 0;
-    for (size_t j = 0; j < factors; j++) {
-        sum += a[j] * b[j];
-    }
-    return sum;
-}
-
 /* Gilbert's method. `gap` leads from a point of the hull to this one. Each step shortens it, by
  * moving towards the corner that lies furthest its way, unless even that one falls short. */
 static bool is_near_hull(const double *point, SettingList corners, size_t factors, double margin) {
@@ -29,22 +23,23 @@ static bool is_near_hull(const double *point, SettingList corners, size_t factor
         gap[j] = point[j] - corners.x[j];
     }
     for (int round = 0; round < HULL_STEPS; round++) {
-        double length = sqrt(inner_product(gap, gap, factors));
+        double length = sqrt(ams_inner_product(gap, gap, factors));
         double furthest = -INFINITY;
         const double *corner = corners.x;
         for (size_t i = 0; i < corners.count; i++) {
-            double along = inner_product(gap, corners.x + i * factors, factors);
+            double along = ams_inner_product(gap, corners.x + i * factors, factors);
             corner = along > furthest ? corners.x + i * factors : corner;
             furthest = along > furthest ? along : furthest;
         }
-        if (length <= margin || inner_product(gap, point, factors) - furthest > margin * length) {
+        if (length <= margin ||
+            ams_inner_product(gap, point, factors) - furthest > margin * length) {
             return length <= margin;
         }
         for (size_t j = 0; j < factors; j++) {
             step[j] = corner[j] - point[j] + gap[j];
         }
         double share =
-            fmin(inner_product(gap, step, factors) / inner_product(step, step, factors), 1);
+            fmin(ams_inner_product(gap, step, factors) / ams_inner_product(step, step, factors), 1);
         for (size_t j = 0; j < factors; j++) {
             gap[j] -= share * step[j];
         }

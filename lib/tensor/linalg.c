@@ -43,23 +43,14 @@ void ams_lower_solve_part(Submatrix factor, Submatrix b) {
     solve_lower(factor.values, factor.stride, b);
 }
 
-static void multiply(double weight, enum CBLAS_TRANSPOSE turn, Submatrix a, Submatrix b,
-                     Submatrix c) {
+void ams_subtract_inner_products(Submatrix a, Submatrix b, Submatrix c) {
     if (b.rows == 0 || c.rows == 0 || c.columns == 0) {
         return;
     }
     ams_blas_enter();
-    cblas_dgemm(CblasColMajor, turn, CblasNoTrans, (int)c.rows, (int)c.columns, (int)b.rows, weight,
-                a.values, (int)a.stride, b.values, (int)b.stride, 1, c.values, (int)c.stride);
+    cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, (int)c.rows, (int)c.columns, (int)b.rows,
+                -1, a.values, (int)a.stride, b.values, (int)b.stride, 1, c.values, (int)c.stride);
     ams_blas_leave();
-}
-
-void ams_add_product(Submatrix a, Submatrix b, Submatrix c) {
-    multiply(1, CblasNoTrans, a, b, c);
-}
-
-void ams_subtract_inner_products(Submatrix a, Submatrix b, Submatrix c) {
-    multiply(-1, CblasTrans, a, b, c);
 }
 
 static int run_svd(double *a, int rows, int columns, const Svd *svd, double *work, int work_size) {
@@ -88,4 +79,19 @@ ams_status ams_svd(Job *job, double *a, size_t rows, size_t columns, Svd *svd) {
         return AMS_FAIL(job, AMS_ERROR_NUMERIC, "a singular value decomposition did not converge");
     }
     return AMS_OK;
+}
+
+double ams_inner_product(const double *a, const double *b, size_t length) {
+    enum { LANES = 4 }; /* separate sums, which the processor can work on at once */
+    double sums[LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= length; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            sums[lane] += a[i + lane] * b[i + lane];
+        }
+    }
+    for (; i < length; i++) {
+        sums[0] += a[i] * b[i];
+    }
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }

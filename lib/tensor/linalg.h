@@ -23,8 +23,7 @@ typedef struct {
 /* ams_lower_solve(), for parts of matrices. */
 void ams_lower_solve_part(Submatrix factor, Submatrix b);
 
-/* c += a b, and c -= a' b. */
-void ams_add_product(Submatrix a, Submatrix b, Submatrix c);
+/* c -= a' b. */
 void ams_subtract_inner_products(Submatrix a, Submatrix b, Submatrix c);
 
 /* a = u diag(s) vt, with rank = min(rows, columns) values in falling order. */
@@ -37,5 +36,8 @@ typedef struct {
 
 /* Overwrites `a`. The parts live in the job's scratch memory. */
 ams_status ams_svd(Job *job, double *a, size_t rows, size_t columns, Svd *svd);
+
+/* The same on every processor, unlike a kernel of kernels.h. */
+double ams_inner_product(const double *a, const double *b, size_t length);
 
 #endif

@@ -38,7 +38,9 @@ def test_only_the_tensor_folder_calls_blas(root):
 
 def test_bindings_include_no_header_of_the_library_but_the_public_one(root):
     for path in (root / "bindings").rglob("*.[ch]"):
-        assert all((path.parent / name).exists() for name in included(path)), path
+        binding = root.joinpath(*path.relative_to(root).parts[:2])
+        assert all((path.parent / name).exists() or (binding / name).exists()
+                   for name in included(path)), path
 
 
 # Those of ISO C, and strings.h, which every system has.

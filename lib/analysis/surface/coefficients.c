@@ -2,6 +2,7 @@
 #include "analysis/surface/tables.h"
 #include "linear/equation.h"
 #include "stats/distributions.h"
+#include "tensor/linalg.h"
 
 #include <math.h>
 #include <string.h>

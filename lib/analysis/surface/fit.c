@@ -1,5 +1,7 @@
 #include "analysis/surface/fit.h"
 
+#include "tensor/linalg.h"
+
 #include <math.h>
 #include <string.h>
 

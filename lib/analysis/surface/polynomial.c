@@ -2,6 +2,7 @@
 
 #include "linear/basis.h"
 #include "stats/moments.h"
+#include "tensor/linalg.h"
 
 #include <math.h>
 
@@ -34,13 +35,21 @@ void ams_polynomial_point(const ModelMatrix *matrix, const double *setting, doub
     point[factors] = 1 - coded_squares(matrix, point).mean;
 }
 
+static double box_cox_inverse(double value, double power) {
+    if (power == 1) {
+        return value;
+    }
+    double logarithm = power == 0 ? value : log1p(fmax(power * value, -1)) / power;
+    return exp(fmin(fmax(logarithm, -AMS_LARGEST_LOG), AMS_LARGEST_LOG));
+}
+
 double ams_polynomial_value(const Polynomial *polynomial, const double *setting, double *work) {
     const ModelMatrix *matrix = &polynomial->matrix;
     double *row = work + matrix->width;
     ams_polynomial_point(matrix, setting, work);
     ams_matrix_put_row(matrix, work, row);
-    return ams_box_cox_inverse(ams_inner_product(row, polynomial->coefficients, matrix->columns),
-                               polynomial->power);
+    return box_cox_inverse(ams_inner_product(row, polynomial->coefficients, matrix->columns),
+                           polynomial->power);
 }
 
 /* Centre points do not tell which factors curve. The prediction shares the curvature equally, and
@@ -72,12 +81,4 @@ double ams_box_cox(double y, double power) {
         return y;
     }
     return power == 0 ? log(y) : expm1(power * log(y)) / power;
-}
-
-double ams_box_cox_inverse(double value, double power) {
-    if (power == 1) {
-        return value;
-    }
-    double logarithm = power == 0 ? value : log1p(fmax(power * value, -1)) / power;
-    return exp(fmin(fmax(logarithm, -AMS_LARGEST_LOG), AMS_LARGEST_LOG));
 }

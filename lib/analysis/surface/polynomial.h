@@ -35,9 +35,7 @@ double ams_polynomial_spread(const Polynomial *polynomial, double value, const d
 /* (y^power - 1) / power, or log y; a power of 1 leaves y as it is. */
 double ams_box_cox(double y, double power);
 
-/* Where the inverse would have no value, or overflow, it stops at the exponential of this. */
+/* Where a Box-Cox inverse would have no value, or overflow, it stops at the exponential of this. */
 #define AMS_LARGEST_LOG 200
-
-double ams_box_cox_inverse(double value, double power);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "linear/basis.h"
 #include "space/constraints/linear.h"
+#include "tensor/linalg.h"
 
 #include <math.h>
 

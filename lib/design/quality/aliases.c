@@ -2,6 +2,7 @@
  * terms overlap by the share of the smaller space that lies in the other, from 0 to 1. */
 #include "design/quality/quality.h"
 #include "linear/anova.h"
+#include "tensor/linalg.h"
 
 /* Beyond these, the comparison would take long and its table would be too long to read. */
 enum { MOST_FACTORS_PAIRED = 15, MOST_FACTORS_INTERACTING = 40 };

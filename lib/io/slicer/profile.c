@@ -73,7 +73,7 @@ void ams_profile_remove(Profile *profile, const char *key) {
     }
 }
 
-const char *ams_profile_escape(Arena *arena, const char *text) {
+static const char *escaped(Arena *arena, const char *text) {
     Text out = {.arena = arena};
     for (; *text; text++) {
         if (strchr("\n\r\\", *text)) {
@@ -101,7 +101,7 @@ const char *ams_profile_unescape(Arena *arena, const char *text) {
 
 static const char *quoted(Arena *arena, const char *text) {
     Text out = {.arena = arena};
-    for (text = ams_profile_escape(arena, text); *text; text++) {
+    for (text = escaped(arena, text); *text; text++) {
         ams_text_append(&out, *text == '"' ? "\\\"" : text, *text == '"' ? 2 : 1);
     }
     return ams_format(arena, "\"%s\"", ams_text_string(&out));
@@ -113,7 +113,7 @@ static const char *prusa_value(Arena *arena, const char *key, const char *earlie
     double number = 0;
     bool is_number = ams_number_parse(value, &number);
     if (!is_number && strncmp(key, "filament_", strlen("filament_")) != 0) {
-        return ams_profile_escape(arena, value);
+        return escaped(arena, value);
     }
     const char *separator = is_number ? "," : ";";
     const char *item = strpbrk(value, " \t\r\n\\\";") ? quoted(arena, value) : value;

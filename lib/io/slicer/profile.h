@@ -49,8 +49,7 @@ void ams_profile_remove(Profile *profile, const char *key);
 void ams_profile_set(Arena *arena, Profile *profile, const char *key, const char *value,
                      bool is_list);
 
-/* Text as an INI file or G-code holds it, with backslashes, and back. */
-const char *ams_profile_escape(Arena *arena, const char *text);
+/* Plain text, from the form with backslashes that an INI file or G-code holds. */
 const char *ams_profile_unescape(Arena *arena, const char *text);
 
 /* As a file. Each line of PrusaSlicer's starts with `margin`. */

@@ -150,7 +150,8 @@ void ams_dependences_warn(Job *job, const Space *space, const Dependences *depen
     }
     if (space->count > AMS_MOST_FACTORS_SEARCHED) {
         ams_warn(warnings, "many_factors",
-                 "with over %d factors, those that depend on others are not looked for",
+                 "with over %d factors, the advice is not kept from untested combinations; "
+                 "leave out those that do not matter",
                  AMS_MOST_FACTORS_SEARCHED);
     }
     if (tied.length > 0) {
