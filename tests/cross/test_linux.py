@@ -30,6 +30,8 @@ def test_they_are_small_and_have_their_notices(package, linux):
 
 def test_the_archive_works_where_it_is_unpacked(run, root, linux, wood):
     assert "uts_mpa" in run(linux / "bin" / "amsurrogate", "study", *wood, "--out", "study")
+    assert all((linux / name).exists()
+               for name in ("README.md", "docs/guides.md", "examples/pla_wood_l25.csv"))
     flags = run("pkg-config", "--cflags", "--libs", "amsurrogate",
                 env={**os.environ, "PKG_CONFIG_LIBDIR": str(linux / "lib" / "pkgconfig")})
     run("cc", root / "examples" / "tutorial.c", *flags.split(), "-lm", f"-Wl,-rpath,{linux}/lib")

@@ -68,7 +68,8 @@ static void put_factor(FactNode list, const Factor *factor, const Extent *extent
         put_number(item, "low", factor->low);
         put_number(item, "high", factor->high);
         put_number(item, "step", factor->step);
-        put_flag(item, "isLog", factor->is_log || extent->is_log);
+        bool spans_a_decade = extent->is_log && extent->high >= 10 * extent->low;
+        put_flag(item, "isLog", factor->is_log || spans_a_decade);
     }
 }
 
