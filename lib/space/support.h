@@ -6,9 +6,9 @@
  *      margin of their convex hull. Wide ranges are in logarithms, so the hull also bounds every
  *      product and ratio of such factors, as an energy density is.
  *
- * Patches exist only where the tested settings leave holes, or empty corners. A factorial, an
- * orthogonal array or a hypercube has none, so all of its untested combinations are supported. No
- * result is held here. */
+ * Patches exist only where the tested settings leave holes, or keep to a band or a ball. A
+ * factorial, an orthogonal array or a hypercube has none, so all of its untested combinations are
+ * supported. No result is held here. */
 #ifndef AMS_SPACE_SUPPORT_H
 #define AMS_SPACE_SUPPORT_H
 

@@ -1,7 +1,9 @@
 /* Finds the support of some tested settings. */
 #include "space/support.h"
 
+#include "stats/distributions.h"
 #include "stats/moments.h"
+#include "stats/relation.h"
 
 enum { FEWEST_IN_PATCH = 6, PROBES = 256, MOST_ANCHORS = 256 };
 
@@ -20,6 +22,9 @@ static const double MOST_SLACK_OF_VALUE = 0.2; /* so that a positive factor stay
 /* Past the outermost tested setting: under half a step, yet enough to move two factors at once
  * after changing one at a time. */
 static const double BALL_MARGIN = 0.42;
+
+static const double BAND_CORRELATION = 0.6;
+static const double FALSE_BAND_RATE = 0.005;
 
 static const double LEAST_RATIO_FOR_LOG = 4;
 
@@ -176,6 +181,41 @@ static ams_status try_ball(Survey *survey) {
                : AMS_OK;
 }
 
+/* The first of the factors that this one is blended or fixed together with, or AMS_NOT_FOUND. */
+static size_t leader_of(const Dependences *dependences, size_t factors, size_t j) {
+    const Selection *parts = &dependences->mixture.parts;
+    size_t members = 0;
+    for (size_t other = 0; other < factors; other++) {
+        members += dependences->cluster[other] == dependences->cluster[j];
+    }
+    return ams_selection_has(parts, j) ? parts->indices[0]
+           : members > 1               ? dependences->cluster[j]
+                                       : AMS_NOT_FOUND;
+}
+
+/* Whether two factors rose or fell together, strongly and beyond chance, as power and speed do in a
+ * process window. Two corners are then empty, however small the holes. */
+static ams_status find_band(const Survey *survey, SettingList members, bool *has_band) {
+    size_t factors = survey->factors;
+    const Dependences *dependences = &survey->support->dependences;
+    double freedom = (double)members.count - 2;
+    double pairs = (double)factors * ((double)factors - 1) / 2;
+    Correlations correlations;
+    AMS_TRY(
+        ams_correlations(&survey->job->scratch, members.x, members.count, factors, &correlations));
+    for (size_t a = 0; a < factors; a++) {
+        size_t leader = leader_of(dependences, factors, a);
+        for (size_t b = 0; b < a; b++) {
+            double r = fmin(fabs(correlations.correlation[a * factors + b]), 1 - 1e-12);
+            bool is_known = leader != AMS_NOT_FOUND && leader == leader_of(dependences, factors, b);
+            *has_band |=
+                r >= BAND_CORRELATION && !is_known &&
+                pairs * ams_f_upper(freedom * r * r / (1 - r * r), 1, freedom) < FALSE_BAND_RATE;
+        }
+    }
+    return AMS_OK;
+}
+
 /* Hopkins's test: among evenly spread settings, a random point is no farther from its neighbour
  * than they are from each other. Few settings give a rough figure, and so get a wider margin. */
 static ams_status try_patch(Survey *survey, SettingList members, Patch patch) {
@@ -189,7 +229,9 @@ static ams_status try_patch(Survey *survey, SettingList members, Patch patch) {
     double spacing = wide_spacing(distinct, factors);
     patch.radius = fmax(SPACINGS_IN_RADIUS * spacing, LEAST_RADIUS);
     double reach = fmax((1.5 + 2 / sqrt((double)distinct.count)) * spacing, patch.radius);
-    if (covers_probes(survey, distinct, reach)) {
+    bool has_band = false;
+    AMS_TRY(find_band(survey, distinct, &has_band));
+    if (!has_band && covers_probes(survey, distinct, reach)) {
         return AMS_OK;
     }
     patch.margin = MARGIN_OF_RADIUS * patch.radius;
@@ -221,18 +263,6 @@ static ams_status try_labels(Survey *survey, SettingList tested, size_t j, size_
         }
     }
     return AMS_OK;
-}
-
-/* The first of the factors that this one is blended or fixed together with, or AMS_NOT_FOUND. */
-static size_t leader_of(const Dependences *dependences, size_t factors, size_t j) {
-    const Selection *parts = &dependences->mixture.parts;
-    size_t members = 0;
-    for (size_t other = 0; other < factors; other++) {
-        members += dependences->cluster[other] == dependences->cluster[j];
-    }
-    return ams_selection_has(parts, j) ? parts->indices[0]
-           : members > 1               ? dependences->cluster[j]
-                                       : AMS_NOT_FOUND;
 }
 
 /* Factors with one leader draw from one tested row, since the holes that they leave are known. No

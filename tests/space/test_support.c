@@ -129,6 +129,22 @@ START_TEST(no_step_escapes_a_band_of_ratios_or_a_materials_own_range) {
 }
 END_TEST
 
+/* Three speeds for each of four powers, at three thicknesses: no hole is wider than a step. */
+static void coarse_window(size_t row, Random *random, double *x) {
+    (void)random;
+    x[1] = 100 + 40 * (double)(row % 4);
+    x[2] = 600 + 200 * (double)(row % 4 + row / 4 % 3);
+    x[3] = (double)(row / 12 % 3);
+}
+
+START_TEST(a_coarse_band_does_not_vouch_for_the_corners_beside_it) {
+    const ams_dataset *dataset = dataset_from(coarse_window, 36, 0);
+    ck_assert(dataset->dependences.count == 0 && holds(dataset, (double[]){0, 170, 1100, 1}));
+    ck_assert(!holds(dataset, (double[]){0, 220, 800, 1}) &&
+              !holds(dataset, (double[]){0, 100, 1400, 1}));
+}
+END_TEST
+
 START_TEST(many_random_factors_have_no_dependences) {
     enum { FACTORS = 60, ROWS = 70 };
     Random random = ams_random_stream((uint64_t)_i, 0);
@@ -202,6 +218,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, uneven_levels_do_not_open_the_corners_of_a_composite_design);
     tcase_add_test(tests, changing_one_factor_at_a_time_vouches_for_two_changes_and_not_three);
     tcase_add_loop_test(tests, no_step_escapes_a_band_of_ratios_or_a_materials_own_range, 0, 3);
+    tcase_add_test(tests, a_coarse_band_does_not_vouch_for_the_corners_beside_it);
     tcase_add_loop_test(tests, many_random_factors_have_no_dependences, 0, 3);
     tcase_add_loop_test(tests, ranges_are_rounded_to_short_numbers_within_them, 0, 6);
     tcase_add_test(tests, every_move_keeps_the_sum_of_a_mixture_found_in_the_data);
