@@ -59,7 +59,7 @@ END_TEST
 static void weighed(size_t row, Random *random, double *x) {
     (void)random;
     size_t dose = row - (row % 4 == 3);
-    x[0] = (double)(row / 40);
+    x[0] = floor((double)row / 40);
     x[1] = (double)(dose * 7 % 5);
     x[2] = 1 + 0.001 * (double)(dose * 37 % 121);
 }
