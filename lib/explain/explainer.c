@@ -24,7 +24,12 @@ enum { USUAL_BACKGROUND = 100, FEWEST_BACKGROUND = 20, STEPS_SAMPLED = 20 * USUA
 /* With no rows given, SHAP explains as many tested settings as these predictions of each target
  * allow, though never fewer than a usual study has. */
 static const double MOST_PREDICTIONS = 2e6;
-static const double FEWEST_SETTINGS = 200;
+static const double USUAL_SETTINGS = 200;
+
+/* A slow kind gets fewer, by how far its settings times its factors exceed this. */
+static const double USUAL_CELLS = 3500;
+static const double MOST_SETTINGS_VISITED = 1000;
+static const double FEWEST_SETTINGS = 30;
 
 static const OptionSpec OPTIONS[] = {
     {"kind", OPTION_CHOICE, "shap",
@@ -175,13 +180,25 @@ static ams_status read_rows(Job *job, const ams_model *model, const ams_table *t
                                       ams_table_source(table));
 }
 
+static double affordable_settings(Job *job, const ams_explainer *explainer) {
+    const ams_model *model = explainer->model;
+    const Samples *samples = &model->dataset.samples;
+    double cost = ams_shap_cost(job, model, (ShapMethod)explainer->method,
+                                MOST_PREDICTIONS / (double)samples->targets) *
+                  (double)explainer->background.count;
+    double settings = cost > 0 ? fmax(MOST_PREDICTIONS / cost, USUAL_SETTINGS) : INFINITY;
+    if (!model->surrogate.learner->is_slow || (double)samples->settings <= USUAL_SETTINGS) {
+        return settings;
+    }
+    double cells =
+        fmin((double)samples->settings, MOST_SETTINGS_VISITED) * (double)samples->factors;
+    return fmax(settings / fmax(cells / USUAL_CELLS, 1), FEWEST_SETTINGS);
+}
+
 static ams_status sample_if_slow(Job *job, const ams_explainer *explainer, Settings *rows,
                                  Warnings *warnings) {
     const ams_model *model = explainer->model;
-    double cost = ams_shap_cost(job, model, (ShapMethod)explainer->method,
-                                MOST_PREDICTIONS / (double)model->dataset.samples.targets) *
-                  (double)explainer->background.count;
-    double affordable = cost > 0 ? fmax(MOST_PREDICTIONS / cost, FEWEST_SETTINGS) : INFINITY;
+    double affordable = affordable_settings(job, explainer);
     if ((double)model->dataset.samples.settings <= affordable) {
         return AMS_OK;
     }

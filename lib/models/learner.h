@@ -57,6 +57,7 @@ typedef struct {
     bool is_joint;   /* one state serves all targets, which may then have gaps; else one each */
     bool has_spread; /* predict() can fill Predicted.spread */
     bool validates_itself; /* fit() can fill Training.left_out, and so spare the refits */
+    bool is_slow;          /* a prediction visits each factor of each tested setting many times */
 
     /* Builds the state in `arena`. */
     ams_status (*fit)(Job *job, const Training *training, Arena *arena, void **state);

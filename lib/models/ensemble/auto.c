@@ -182,6 +182,7 @@ const Learner ams_auto_learner = {
     .inputs = INPUTS_UNIT,
     .has_spread = true,
     .validates_itself = true,
+    .is_slow = true,
     .fit = fit,
     .predict = ams_blend_predict,
     .archive = ams_blend_archive,
