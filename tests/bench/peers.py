@@ -129,9 +129,14 @@ class Task:
                 predicted[split, test] = self.peer_predictions(case, target, ~test, test)
         return predicted
 
+    def words(self, case: Case) -> list[str]:
+        """Our kind and options. The peers know no bounds, so ours are lifted."""
+        free = "; ".join(f"{target} free" for target in self.columns["targets"])
+        return [*case.words.split(), "--bounds", free]
+
     def left_out(self, case: Case) -> Iterator[tuple[str, list[dict[str, str]], Array]]:
         """For each target, our rows and the peer's predictions of them, over both splits."""
-        ours = left_out_predictions(self.path, self.columns, case.words.split())
+        ours = left_out_predictions(self.path, self.columns, self.words(case))
         for target in self.columns["targets"]:
             theirs = self.peer_left_out(case, target)
             rows = [row for row in ours if row["target"] == target]
@@ -153,7 +158,7 @@ def training_difference(task: Task, case: Case) -> float:
         model = pathlib.Path(folder) / "model.json"
         amsurrogate("fit", task.path, "--factors", ",".join(task.columns["factors"]), "--targets",
                     ",".join(task.columns["targets"]), "--out", model, "--kind",
-                    *case.words.split())
+                    *task.words(case))
         rows = amsurrogate("predict", model, task.path)
     every = np.ones(len(rows), dtype=bool)
     return max(task.difference(target, [row[target] for row in rows],
