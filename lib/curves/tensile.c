@@ -31,8 +31,8 @@ static const PropertySpec PROPERTIES[] = {
 
 static const double STIFFEST_PLASTIC = 25000; /* MPa, of those that yield */
 
-/* What stiffens in tension as a crushed specimen does has been drawn to several times its length.
- */
+/* A specimen is squeezed solid between this strain and 100%. What stiffens like that in tension has
+ * been drawn to several times its length. */
 static const double LEAST_CRUSHED_STRAIN = 0.15;
 
 /* What a bent bar of plastic seems to reach, when its force and deflection are taken for a pull. */

@@ -2,6 +2,7 @@
 #include "explain/explainer.h"
 
 #include "explain/shap.h"
+#include "models/process/error_process.h"
 #include "space/cells.h"
 
 #include <math.h>
@@ -28,7 +29,6 @@ static const double USUAL_SETTINGS = 200;
 
 /* A slow kind gets fewer, by how far its settings times its factors exceed this. */
 static const double USUAL_CELLS = 3500;
-static const double MOST_SETTINGS_VISITED = 1000;
 static const double FEWEST_SETTINGS = 30;
 
 static const OptionSpec OPTIONS[] = {
@@ -190,8 +190,7 @@ static double affordable_settings(Job *job, const ams_explainer *explainer) {
     if (!model->surrogate.learner->is_slow || (double)samples->settings <= USUAL_SETTINGS) {
         return settings;
     }
-    double cells =
-        fmin((double)samples->settings, MOST_SETTINGS_VISITED) * (double)samples->factors;
+    double cells = (double)(ams_min_size(samples->settings, AMS_MOST_POINTS) * samples->factors);
     return fmax(settings / fmax(cells / USUAL_CELLS, 1), FEWEST_SETTINGS);
 }
 

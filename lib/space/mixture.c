@@ -47,8 +47,7 @@ static double within(const Factor *factor, double value) {
     return fmin(fmax(value, factor->low), factor->high);
 }
 
-/* Every part moves by the same amount, unless a limit stops it. */
-/* Moves to the nearest allowed blend. */
+/* To the nearest allowed blend: every part moves by the same amount, unless a limit stops it. */
 static void project(const Mixture *mixture, const Space *space, double *setting) {
     const size_t *parts = mixture->parts.indices;
     double low = 0;

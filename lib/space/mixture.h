@@ -35,8 +35,8 @@ void ams_mixture_limits(const Mixture *mixture, const Space *space, size_t facto
 void ams_mixture_sample(const Mixture *mixture, const Space *space, Random *random,
                         double *setting);
 
-/* Does that, then rounds each part to its steps or levels so that they still add up. False if no
- * such rounding was found. */
+/* Moves to the nearest of those blends, then rounds each part to its steps or levels so that they
+ * still add up. False if no such rounding was found. */
 bool ams_mixture_round(const Mixture *mixture, const Space *space, double *setting);
 
 /* "pla + pha + tpu = 100". */

@@ -204,13 +204,14 @@ static ams_status find_band(const Survey *survey, SettingList members, bool *has
     AMS_TRY(
         ams_correlations(&survey->job->scratch, members.x, members.count, factors, &correlations));
     for (size_t a = 0; a < factors; a++) {
-        size_t leader = leader_of(dependences, factors, a);
         for (size_t b = 0; b < a; b++) {
             double r = fmin(fabs(correlations.correlation[a * factors + b]), 1 - 1e-12);
-            bool is_known = leader != AMS_NOT_FOUND && leader == leader_of(dependences, factors, b);
-            *has_band |=
-                r >= BAND_CORRELATION && !is_known &&
-                pairs * ams_f_upper(freedom * r * r / (1 - r * r), 1, freedom) < FALSE_BAND_RATE;
+            if (r >= BAND_CORRELATION &&
+                pairs * ams_f_upper(freedom * r * r / (1 - r * r), 1, freedom) < FALSE_BAND_RATE) {
+                size_t leader = leader_of(dependences, factors, a);
+                *has_band |=
+                    leader == AMS_NOT_FOUND || leader != leader_of(dependences, factors, b);
+            }
         }
     }
     return AMS_OK;

@@ -1,7 +1,5 @@
 #include "models/kernel/exemplars.h"
 
-#include "tensor/linalg.h"
-
 #include <string.h>
 
 ams_status ams_exemplars_make(Arena *arena, const Shape *shape, const double *x,

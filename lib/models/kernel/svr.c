@@ -1,7 +1,6 @@
 /* Support vector regression: errors within epsilon cost nothing, and larger ones their excess. */
 #include "models/kernel/exemplars.h"
 #include "models/kernel/svr_solver.h"
-#include "tensor/linalg.h"
 
 #include <math.h>
 
